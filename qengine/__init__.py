@@ -1,15 +1,15 @@
 """Q-learning and its relatives on grid worlds, in pure Python. See docs/python-api.md."""
 
-from .experiment import Event, Experiment
-from .planning import NoOptimum, optimal_q
-from .presets import WORLDS, make_settings
-from .result import Result, run
+from .experiments.events import Event, Experiment
+from .experiments.links import read_link, write_link
+from .experiments.result import Result, run
+from .experiments.saved import read_saved, write_saved
+from .planning.optimum import NoOptimum, optimal_q
 from .settings import ALGORITHMS, SPECS, Settings
-from .sharing.links import read_link, write_link
-from .sharing.saved import read_saved, write_saved
+from .text.errors import LabError
 from .training import Run, RunStopped
-from .wording import LabError
 from .world import DOWN, LEFT, RIGHT, UP, GridWorld
+from .world.presets import WORLDS, make_settings
 
 __all__ = [
     "ALGORITHMS",

@@ -15,12 +15,18 @@ except ModuleNotFoundError as missing:
         "qengine.gym needs Gymnasium. Install it with: pip install gymnasium"
     ) from missing
 
-from .presets import Worlds
-from .result import DEFAULT_EPISODES, MAX_LISTED_EPISODES, RECENT_EPISODES, experiment_from
+from .experiments.result import (
+    DEFAULT_EPISODES,
+    MAX_LISTED_EPISODES,
+    RECENT_EPISODES,
+    experiment_from,
+)
 from .settings import ALGORITHMS, SPECS, Settings, parse_in_range, setting_key
+from .text.errors import LabError
+from .text.numbers import format_number
 from .training import Run
-from .wording import LabError, format_number
 from .world import GridWorld, Outcome, Random
+from .world.presets import Worlds
 
 ENV_ID = "qengine/Grid-v0"
 _MOST_VALUES = 4_000_000

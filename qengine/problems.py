@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from .lab.explain import ACTION_NAMES
 from .rules import Rates, q_learning, sarsa
 from .table import Row
-from .typed_numbers import parse_number
-from .wording import LabError, _, format_number
+from .text.errors import LabError
+from .text.numbers import format_number, parse_number
+from .text.wording import _
 
 T = TypeVar("T")
 RULES = {"q-learning": q_learning, "sarsa": sarsa}

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
-from .maps import MAX_SIDE, parse_map
-from .typed_numbers import parse_number, parse_whole, write_number
-from .wording import LabError, _, quote, suggest, translatable
+from .text.errors import LabError, quote, suggest
+from .text.numbers import parse_number, parse_whole, write_number
+from .text.wording import _, translatable
+from .world.maps import MAX_SIDE, parse_map
 
 Value = str | float | int
 

@@ -9,7 +9,8 @@ from .agents import Agent, create_agent
 from .rules import Rates
 from .settings import Settings, live_key
 from .table import Diverged
-from .wording import LabError, _
+from .text.errors import LabError
+from .text.wording import _
 from .world import Environment, GridWorld, Outcome, Random
 
 FOREVER = sys.maxsize

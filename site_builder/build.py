@@ -10,17 +10,17 @@ from markupsafe import Markup
 
 from qengine import LabError, read_link
 from qengine.compare import read_comparison
-from qengine.sharing.fragment import read_pairs
-from site_builder import comparisons, exercises, lab, lesson
-from site_builder.assets import page_assets
-from site_builder.citation import bibtex, plain_citation
-from site_builder.errors import BuildError
-from site_builder.files import read_text, write_atomically
-from site_builder.lesson.demos import Demos
-from site_builder.locations import TEMPLATES
+from qengine.experiments.fragment import read_pairs
+from site_builder.content.citation import bibtex, plain_citation
+from site_builder.content.project import Project, load_project
+from site_builder.features import comparisons, exercises, lab, lesson
+from site_builder.features.lesson.demos import Demos
 from site_builder.markdown.article import Article, render_article
 from site_builder.markdown.images import data_url
-from site_builder.project import Project, load_project
+from site_builder.runtime.assets import page_assets
+from site_builder.support.errors import BuildError
+from site_builder.support.files import read_text, write_atomically
+from site_builder.support.locations import TEMPLATES
 
 _PARTS = (lab, comparisons, lesson, exercises)
 

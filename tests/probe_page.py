@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 from jinja2 import Environment, FileSystemLoader
 
-from site_builder import runtime
-from site_builder.assets import content_policy, page_assets
-from site_builder.locations import TEMPLATES
-from site_builder.toolchain import WEB, node_modules, run_script
+from site_builder.runtime import layers as runtime
+from site_builder.runtime.assets import content_policy, page_assets
+from site_builder.support.locations import TEMPLATES
+from site_builder.support.toolchain import WEB, node_modules, run_script
 
 BRIDGE = b"""
 import json
@@ -43,8 +43,9 @@ PAGE = """{% import "assets.html" as embed %}<!doctype html>
 def probe_page(folder, numpy=False):
     """The page has `Python`, `EngineError`, `run(python, code)` and `failure(promise)`."""
     real = runtime.engine_sources()
-    sources = {name: real[name] for name in ("page_imports.py", "qengine/wording.py")}
-    sources |= {"qengine/__init__.py": b"", "qengine/bridge.py": BRIDGE}
+    sources = {name: real[name] for name in real if name.startswith(("page_", "qengine/text/"))}
+    sources |= {"qengine/__init__.py": b"", "qengine/worker/__init__.py": b""}
+    sources["qengine/worker/bridge.py"] = BRIDGE
     with patch.object(runtime, "engine_sources", lambda: sources):
         assets = page_assets("", numpy)
     entry = "python/client.ts"

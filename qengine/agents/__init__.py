@@ -2,7 +2,8 @@
 
 from ..rules import expected_sarsa, q_learning, sarsa
 from ..settings import Settings
-from ..wording import LabError, _
+from ..text.errors import LabError
+from ..text.wording import _
 from ..world import Environment, GridWorld, Random
 from .base import Agent
 from .double import DoubleQ

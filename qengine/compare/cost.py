@@ -3,10 +3,11 @@
 from functools import lru_cache
 from math import inf
 
-from ..maps import EXIT, GOAL, PIT
 from ..settings import SPECS, Settings
-from ..wording import LabError, _
+from ..text.errors import LabError
+from ..text.wording import _
 from ..world import GridWorld
+from ..world.maps import EXIT, GOAL, PIT
 from .plan import Comparison
 
 MAX_UPDATES = 1_000_000_000

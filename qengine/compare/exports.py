@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ..wording import _
+from ..text.wording import _
 from .measures import MEASURES
 from .results import Results
 from .statistics import Estimate

@@ -8,11 +8,12 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote as escape
 
-from ..presets import Worlds, make_settings
+from ..experiments.fragment import read_pairs, write_pairs
+from ..experiments.links import DISPLAY, read_link, settings_pairs
 from ..settings import parse_in_range, setting_key, tidy_key
-from ..sharing.fragment import read_pairs, write_pairs
-from ..sharing.links import DISPLAY, read_link, settings_pairs
-from ..wording import LabError, _, quote
+from ..text.errors import LabError, quote
+from ..text.wording import _
+from ..world.presets import Worlds, make_settings
 from .plan import MAX_SETUPS, OPTIONS, Comparison, Setup, check_setup_count, make_comparison
 
 KEY = "compare"

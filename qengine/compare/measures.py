@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..wording import translatable
+from ..text.wording import translatable
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from ..experiment import Experiment
-from ..presets import has_edited_map
+from ..experiments.events import Experiment
 from ..settings import ALGORITHMS, SPECS, Settings, parse_in_range, write_value
-from ..wording import LabError, _, quote, suggest
+from ..text.errors import LabError, quote, suggest
+from ..text.wording import _
+from ..world.presets import has_edited_map
 from .measures import MEASURES
 from .sweep import Sweep, read_sweep
 

@@ -4,13 +4,13 @@ from contextlib import suppress
 from math import fsum
 from time import perf_counter
 
-from ..experiment import Experiment
+from ..experiments.events import Experiment
+from ..experiments.links import write_link
+from ..experiments.result import RECENT_EPISODES
 from ..lab.pictures import main_picture
 from ..lab.truth import Truth
-from ..policy import read_table
-from ..result import RECENT_EPISODES
+from ..planning.greedy import read_table
 from ..settings import Settings
-from ..sharing.links import write_link
 from ..training import Run, RunStopped
 from ..world import GridWorld
 from .trial import SLICE_SECONDS, piece_size

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import pairwise
 from math import inf
 
-from ..planning import NoOptimum, optimal_q
-from ..policy import greedy_path
+from ..planning.greedy import greedy_path
+from ..planning.optimum import NoOptimum, optimal_q
 from ..settings import SPECS, Settings
-from ..wording import _
+from ..text.wording import _
 from ..world import GridWorld
 from .measures import MEASURES
 from .plan import Comparison

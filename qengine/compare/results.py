@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..presets import Worlds
-from ..wording import LabError, _, quote, suggest
+from ..text.errors import LabError, quote, suggest
+from ..text.wording import _
+from ..world.presets import Worlds
 from .cost import check_cost
 from .links import read_comparison
 from .measures import MEASURES

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import atan, cos, floor, fsum, log10, pi, sin, sqrt
 
-from ..wording import format_number
+from ..text.numbers import format_number
 
 RISK = 0.05
 _MOST_DECIMALS = 6

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from ..settings import SPECS, parse_in_range, parse_value, setting_key, write_value
-from ..wording import LabError, _
+from ..text.errors import LabError
+from ..text.wording import _
 
 MAX_VALUES = 20
 SWEEPABLE = [key for key, spec in SPECS.items() if spec.kind != "text" and key != "seed"]

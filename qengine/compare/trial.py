@@ -9,9 +9,10 @@ from functools import lru_cache
 from itertools import pairwise
 from math import fsum
 
-from ..lab.packing import pack
+from ..text.errors import LabError
+from ..text.packing import pack
+from ..text.wording import _
 from ..training import Run
-from ..wording import LabError, _
 from ..world import GridWorld
 from .cost import step_allowances, step_cost
 from .plan import MAX_SETUPS, Comparison

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..wording import _
+from ..text.wording import _
 from .measures import MEASURES
 from .results import FEWEST_SEEDS_TO_JUDGE, Gap, Results
 from .statistics import Estimate

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..maps import FLOOR, MAX_SIDE, START, TILES
 from ..settings import Settings, parse_in_range
-from ..wording import LabError, _, quote
+from ..text.errors import LabError, quote
+from ..text.wording import _
+from ..world.maps import FLOOR, MAX_SIDE, START, TILES
 
 
 def painted(settings: Settings, cells: Sequence[int], tile: str) -> dict[str, str]:

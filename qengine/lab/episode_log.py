@@ -5,7 +5,7 @@ from functools import reduce
 from math import fsum
 from operator import add
 
-from ..result import RECENT_EPISODES
+from ..experiments.result import RECENT_EPISODES
 
 SERIES = ("reward", "steps", "value")
 MOST_POINTS = 1024

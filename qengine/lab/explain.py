@@ -6,12 +6,13 @@ from ..agents.dqn import DQN
 from ..agents.dyna import DynaQ
 from ..agents.replay import Replay
 from ..agents.traces import Traces
-from ..maps import CLIFF, EXIT, GOAL, PIT
 from ..rules import Rates, epsilon_greedy, expected_sarsa, q_learning, sarsa
 from ..table import Row
+from ..text.numbers import format_number
+from ..text.wording import _, translatable
 from ..training import Step
-from ..wording import _, format_number, translatable
 from ..world import GridWorld
+from ..world.maps import CLIFF, EXIT, GOAL, PIT
 
 # A line is a list of pieces: a text, and the idea that it stands for, which gives its colour.
 Piece = tuple[str, str]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..policy import read_table
+from ..planning.greedy import read_table
 from .timeline import Timeline
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from ..experiment import Experiment
-from ..planning import QTable
-from ..policy import read_table
-from ..presets import has_edited_map
+from ..experiments.events import Experiment
+from ..experiments.links import write_link
+from ..planning.greedy import read_table
+from ..planning.optimum import QTable
 from ..settings import ALGORITHMS, SPECS, Settings, write_value
-from ..sharing.links import write_link
-from ..wording import _
+from ..text.packing import flatten, pack
+from ..text.wording import _
+from ..world.presets import has_edited_map
 from .episode_log import EpisodeLog
 from .explain import cell_name, explain
-from .packing import flatten, pack
 from .pictures import inside_pictures, main_picture, sweep_picture
 from .session import Session
 

@@ -9,15 +9,16 @@ from ..agents.dqn import DQN
 from ..agents.dyna import DynaQ
 from ..agents.replay import Replay
 from ..agents.traces import Traces
-from ..maps import FLOOR, TERMINALS
-from ..planning import QTable
-from ..policy import greedy_path, optimal_actions, read_table
+from ..planning.greedy import greedy_path, optimal_actions, read_table
+from ..planning.optimum import QTable
 from ..rules import expected_sarsa
+from ..text.numbers import format_number
+from ..text.packing import flatten, pack
+from ..text.wording import _
 from ..training import Run
-from ..wording import _, format_number
 from ..world import GridWorld
+from ..world.maps import FLOOR, TERMINALS
 from .explain import action_weights
-from .packing import flatten, pack
 from .truth import Truth
 
 Picture = dict[str, object]

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from time import perf_counter
 
-from ..experiment import Event, Experiment
-from ..maps import parse_map
-from ..presets import Worlds, make_settings
+from ..experiments.events import Event, Experiment
+from ..experiments.links import MAX_EPISODES, Link, link_from, portable, read_link
+from ..experiments.saved import read_saved
 from ..settings import SPECS, Settings, parse_in_range
-from ..sharing.links import MAX_EPISODES, Link, link_from, portable, read_link
-from ..sharing.saved import read_saved
+from ..text.errors import LabError
+from ..text.wording import _
 from ..training import FOREVER
-from ..wording import LabError, _
 from ..world import GridWorld
+from ..world.maps import parse_map
+from ..world.presets import Worlds, make_settings
 from .editing import painted, resized, wind_for
 from .episode_log import EpisodeLog
 from .jobs import SLICE_SECONDS, Job, Pacer, changed_a_value

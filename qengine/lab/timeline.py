@@ -4,11 +4,11 @@ import pickle
 from collections import deque
 from dataclasses import dataclass
 
-from ..experiment import MAX_EVENTS, MOVE, Event, Experiment, replay
-from ..planning import QTable
-from ..policy import read_table
+from ..experiments.events import MAX_EVENTS, MOVE, Event, Experiment, replay
+from ..experiments.history import too_many_events
+from ..planning.greedy import read_table
+from ..planning.optimum import QTable
 from ..settings import Settings, Value
-from ..sharing.history import too_many_events
 from ..training import FOREVER, Run, RunStopped
 from ..world import GridWorld
 from .episode_log import EpisodeLog

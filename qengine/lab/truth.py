@@ -2,9 +2,9 @@
 
 from math import inf
 
-from ..evaluation import Work, finish
-from ..planning import NoOptimum, QTable, plan, sweep
-from ..policy import greedy_value, largest_error
+from ..planning.evaluation import Work, finish
+from ..planning.greedy import greedy_value, largest_error
+from ..planning.optimum import NoOptimum, QTable, plan, sweep
 from ..world import GridWorld
 from .timeline import Milestone
 

@@ -1,9 +1,10 @@
 """A reader's own Python as one more algorithm. See docs/own-code.md."""
 
 from ..agents import Agent
-from ..result import Result, experiment_from
+from ..experiments.result import Result, experiment_from
 from ..settings import Settings
-from ..wording import LabError, _
+from ..text.errors import LabError
+from ..text.wording import _
 from ..world import Environment, Random
 from .adapters import agent_from_class, agent_from_code
 

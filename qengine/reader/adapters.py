@@ -9,7 +9,7 @@ from ..agents.base import Agent, Backup, Experience
 from ..rules import Choice, Rates, Rule, epsilon_greedy, q_learning
 from ..settings import Settings
 from ..table import RUNAWAY, Diverged, Row
-from ..wording import _
+from ..text.wording import _
 from ..world import Environment, GridWorld, Random
 from .answers import as_action, as_value
 from .limits import console

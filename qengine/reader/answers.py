@@ -6,7 +6,7 @@ from math import isnan
 from numbers import Real
 from typing import Any
 
-from ..wording import _
+from ..text.wording import _
 from .mistakes import CodeError, brief
 from .program import first_line
 

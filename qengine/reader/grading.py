@@ -13,7 +13,7 @@ from numbers import Real
 from random import Random as Generator
 from typing import Any, TypedDict
 
-from ..wording import _
+from ..text.wording import _
 from .limits import console
 from .mistakes import CodeError, brief
 from .program import GIVEN_NAMES, Program, first_line

@@ -5,7 +5,7 @@ These catch the usual accidents and can name the line. The page's watchdog catch
 
 import io
 
-from ..wording import _
+from ..text.wording import _
 
 MOST_PASSES = 2_000_000
 MOST_PRINTED = 200_000

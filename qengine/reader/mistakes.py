@@ -6,8 +6,8 @@ import traceback
 from collections import deque
 
 from ..table import Diverged
+from ..text.wording import _
 from ..training import RunStopped
-from ..wording import _
 from .limits import Halt
 
 FILE_NAME = "<my code>"

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..wording import _, suggest
+from ..text.errors import suggest
+from ..text.wording import _
 from .mistakes import CodeError, brief
 from .program import MODULE_NAME, first_line
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from ..rules import Rates
 from ..table import RUNAWAY, Diverged, Row
-from ..wording import _
+from ..text.wording import _
 from ..world import Random
 from .chance import draw_with_methods, seeded_module
 from .limits import Halt, spending

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from site_builder.errors import Place, suggest
+from site_builder.support.errors import Place, suggest
 
 
 @dataclass(frozen=True)

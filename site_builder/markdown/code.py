@@ -5,7 +5,7 @@ from pathlib import Path
 import pygments
 from markupsafe import Markup, escape
 
-from site_builder.cache import cached, fingerprint
+from site_builder.support.cache import cached, fingerprint
 
 
 def highlight(source: str, language: str) -> Markup:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from qengine.wording import LabError
-from site_builder.errors import BuildError, Place, suggest
+from qengine.text.errors import LabError
+from site_builder.support.errors import BuildError, Place, suggest
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from site_builder.errors import Place, closest
+from site_builder.support.errors import Place, closest
 
 MEDIA_TYPES = {
     ".apng": "image/apng",

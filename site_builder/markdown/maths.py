@@ -5,9 +5,9 @@ from typing import Any, TypeVar, cast
 
 from markupsafe import Markup
 
-from site_builder.cache import cached, fingerprint
-from site_builder.errors import BuildError, Place, closest
-from site_builder.toolchain import WEB, run_script, toolchain_key
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.errors import BuildError, Place, closest
+from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
 T = TypeVar("T")
 

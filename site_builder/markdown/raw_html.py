@@ -5,8 +5,8 @@ from collections.abc import Callable
 from html import escape
 from html.parser import HTMLParser
 
-from site_builder.errors import Place
 from site_builder.markdown.images import inline_image
+from site_builder.support.errors import Place
 
 _LOADING_TAGS = {"script", "link", "iframe", "object", "embed", "video", "audio", "base", "meta"}
 # Left open or closed too often, these would take the rest of the page with them.

@@ -8,8 +8,7 @@ from urllib.parse import unquote, urlsplit
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from qengine.wording import _
-from site_builder.errors import Place, suggest
+from qengine.text.wording import _
 from site_builder.markdown.anchors import Anchors, Heading
 from site_builder.markdown.code import highlight
 from site_builder.markdown.directives import Call, Directive, Registry
@@ -17,6 +16,7 @@ from site_builder.markdown.images import inline_image
 from site_builder.markdown.maths import Formulas, tex_for_text
 from site_builder.markdown.raw_html import RawHtml
 from site_builder.markdown.syntax import INLINE_DIRECTIVE, parser
+from site_builder.support.errors import Place, suggest
 
 _EXPLICIT_ID = re.compile(r"\s*\{\s*#([^\s{}=\"]+)\s*\}$")
 

@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.gfm import gfm_plugin
 
-from site_builder.errors import BuildError
+from site_builder.support.errors import BuildError
 
 INLINE_DIRECTIVE = re.compile(
     r"""(?<![A-Za-z0-9:\\]) :(?P<name>[a-z][a-z0-9_-]+)

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from site_builder.build import build
-from site_builder.project import bundled_content
+from site_builder.content.project import bundled_content
 
 
 def benchmarks():

@@ -10,8 +10,8 @@ import time
 import uuid
 from pathlib import Path
 
+from site_builder.content.project import bundled_content
 from site_builder.markdown.article import chapter_files
-from site_builder.project import bundled_content
 from tests.benchmarks.figure import Figure
 
 ROUNDS = 5

@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 
-from site_builder.toolchain import npm_file
+from site_builder.support.toolchain import npm_file
 
 FILES = [
     "pyodide.mjs",

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from site_builder.toolchain import npm_file
+from site_builder.support.toolchain import npm_file
 from tests.browsers import playwright_chromium
 
 PATIENCE_MS = 60_000

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 import qengine
 from qengine.reader import example, run_code
-from site_builder.exercises.schema import load_exercises
-from site_builder.locations import bundled_content
+from site_builder.features.exercises.schema import load_exercises
+from site_builder.support.locations import bundled_content
 from tests.browser.editing import (
     Q_LEARNING,
     RULE,

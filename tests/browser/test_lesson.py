@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from site_builder.project import bundled_content
+from site_builder.content.project import bundled_content
 
 DEMOS = tomllib.loads((bundled_content() / "demos.toml").read_text(encoding="utf-8"))
 PHONE = (390, 844)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from site_builder.runtime import READER_MODULES
+from site_builder.runtime.layers import READER_MODULES
 from tests.probe_page import probe_page
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from qengine.wording import use_translations
+from qengine.text.wording import use_translations
 
 ROOT = Path(__file__).parents[2]
 

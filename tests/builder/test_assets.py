@@ -14,12 +14,12 @@ from zipfile import ZipFile
 import pytest
 from fontTools.ttLib import TTFont
 
-from site_builder import runtime
-from site_builder.assets import page_assets
-from site_builder.cache import FOLDER_VARIABLE
-from site_builder.fonts import font_css
-from site_builder.packing import encode
-from site_builder.toolchain import WEB, npm_file
+from site_builder.runtime import layers as runtime
+from site_builder.runtime.assets import page_assets
+from site_builder.runtime.fonts import font_css
+from site_builder.runtime.packing import encode
+from site_builder.support.cache import FOLDER_VARIABLE
+from site_builder.support.toolchain import WEB, npm_file
 from tests.browsers import tool
 
 ROOT = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from site_builder.build import build, render_content
-from site_builder.errors import BuildError
-from site_builder.worlds import load_worlds
+from site_builder.content.worlds import load_worlds
+from site_builder.support.errors import BuildError
 
 SITE = """
 title = "Bits & <b>pieces</b>"

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from site_builder import toolchain
-from site_builder.cache import FOLDER_VARIABLE, cached, digest, fingerprint
-from site_builder.errors import BuildError
+from site_builder.support import toolchain
+from site_builder.support.cache import FOLDER_VARIABLE, cached, digest, fingerprint
+from site_builder.support.errors import BuildError
 
 
 @pytest.fixture(autouse=True)

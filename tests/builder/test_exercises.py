@@ -3,10 +3,10 @@ import pytest
 from qengine.reader import run_code
 from qengine.reader.grading import grade
 from site_builder.build import render_content
-from site_builder.errors import BuildError
-from site_builder.exercises import proof
-from site_builder.exercises.schema import load_exercises
-from site_builder.locations import bundled_content
+from site_builder.features.exercises import proof
+from site_builder.features.exercises.schema import load_exercises
+from site_builder.support.errors import BuildError
+from site_builder.support.locations import bundled_content
 
 DOUBLE = """\
 [double]

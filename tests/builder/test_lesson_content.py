@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from site_builder.build import render_content
-from site_builder.errors import BuildError, Place
-from site_builder.lesson.demos import Demos
-from site_builder.project import bundled_content
+from site_builder.content.project import bundled_content
+from site_builder.features.lesson.demos import Demos
+from site_builder.support.errors import BuildError, Place
 
 
 @pytest.fixture(scope="module")

@@ -10,10 +10,10 @@ import pytest
 import qengine
 from qengine.rules import sarsa
 from site_builder.build import render_content
-from site_builder.errors import BuildError
-from site_builder.lesson import playing
-from site_builder.lesson.demos import Demos, demo_link
-from site_builder.lesson.measures import MEASURES
+from site_builder.features.lesson import playing
+from site_builder.features.lesson.demos import Demos, demo_link
+from site_builder.features.lesson.measures import MEASURES
+from site_builder.support.errors import BuildError
 
 DEMO = """\
 [greedy]

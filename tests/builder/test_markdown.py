@@ -6,11 +6,11 @@ from base64 import b64encode
 import pytest
 from markupsafe import Markup
 
-from qengine.wording import LabError
-from site_builder.errors import BuildError
+from qengine.text.errors import LabError
 from site_builder.markdown.article import render_article
 from site_builder.markdown.directives import Block, Inline
 from site_builder.markdown.renderer import Markdown
+from site_builder.support.errors import BuildError
 
 PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 PICTURE_URL = "data:image/svg+xml;base64," + b64encode(PICTURE).decode()

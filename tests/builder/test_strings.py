@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
-from site_builder.errors import BuildError
-from site_builder.locations import ENGINE, PACKAGE
-from site_builder.strings import interface_texts, load_translations, translation_template
+from site_builder.content.strings import interface_texts, load_translations, translation_template
+from site_builder.support.errors import BuildError
+from site_builder.support.locations import ENGINE, PACKAGE
 
 WITH_PLACEHOLDER = "Text and figures: {licence}."
 

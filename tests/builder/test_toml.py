@@ -4,11 +4,11 @@ from typing import Literal
 
 import pytest
 
-from site_builder.citation import bibtex, plain_citation
-from site_builder.errors import BuildError
-from site_builder.site import Site
-from site_builder.toml_file import Table, load_toml
-from site_builder.toml_lines import value_lines
+from site_builder.content.citation import bibtex, plain_citation
+from site_builder.content.site import Site
+from site_builder.content.toml_file import Table, load_toml
+from site_builder.content.toml_lines import value_lines
+from site_builder.support.errors import BuildError
 
 
 class Claim(Table):

@@ -9,7 +9,7 @@ import yaml
 from tests.browsers import tool
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / ".github" / "workflows" / "pages.yml", ROOT / "site_builder/starter/pages.yml"]
+PAGES = [ROOT / ".github" / "workflows" / "pages.yml", ROOT / "site_builder/cli/starter/pages.yml"]
 
 
 @pytest.mark.extra_tools

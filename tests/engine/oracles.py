@@ -4,7 +4,7 @@ from decimal import Decimal, localcontext
 from math import inf
 
 from qengine import GridWorld, Run, make_settings
-from qengine.policy import read_table
+from qengine.planning.greedy import read_table
 
 BUILT_IN = [
     "q-learning",

@@ -7,12 +7,13 @@ from statistics import fmean
 import pytest
 
 import qengine
-from qengine import LabError, bridge
+from qengine import LabError
 from qengine.compare import Results, compare, cost, read_comparison
 from qengine.compare.exports import as_csv
 from qengine.compare.report import build_view
 from qengine.compare.trial import Runner
 from qengine.compare.verdicts import judge
+from qengine.worker import bridge
 
 PAIR = "compare=q-learning,sarsa"
 # With no replay and huge steps, the network's weights blow up.

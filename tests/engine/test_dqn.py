@@ -9,7 +9,7 @@ from pytest import approx
 import qengine
 from qengine import RunStopped
 from qengine.agents.network import Network
-from qengine.policy import greedy_path
+from qengine.planning.greedy import greedy_path
 from tests.engine.oracles import q_of, start
 
 

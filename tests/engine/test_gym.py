@@ -91,7 +91,7 @@ def test_what_cannot_be_trained_is_refused(name, settings, message):
 
 
 def test_the_engine_needs_no_packages_and_says_which_the_extra_is():
-    code = "import qengine.bridge; print(qengine.run().path.moves); import qengine.gym"
+    code = "import qengine.worker.bridge; print(qengine.run().path.moves); import qengine.gym"
     root = Path(qengine.__file__).parents[1]
     done = subprocess.run(
         [sys.executable, "-S", "-c", code], cwd=root, capture_output=True, text=True, check=False

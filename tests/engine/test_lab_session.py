@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import qengine
 from qengine import LabError
 from qengine.lab import timeline
-from qengine.lab.controller import Controller
 from qengine.lab.episode_log import MOST_POINTS, EpisodeLog
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
+from qengine.worker.lab import Controller
 
 BUILT_IN = [name for name in qengine.ALGORITHMS if name != "custom"]
 ON_SCREEN = (

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from qengine import ALGORITHMS, SPECS, WORLDS, make_settings
+from qengine.experiments.links import DISPLAY, OTHER_KEYS
 from qengine.settings import write_value
-from qengine.sharing.links import DISPLAY, OTHER_KEYS
 
 DOCS = Path(__file__).parents[2] / "docs"
 DEFAULTS = make_settings({}).as_dict()

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from qengine import NoOptimum, optimal_q
-from qengine.evaluation import finish, value_from_start
-from qengine.planning import plan, sweep
-from qengine.presets import make_settings
+from qengine.planning.evaluation import finish, value_from_start
+from qengine.planning.optimum import plan, sweep
+from qengine.world.presets import make_settings
 from tests.engine.oracles import exact_q, random_map, world_of
 
 

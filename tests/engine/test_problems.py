@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import pytest
 
-from qengine import RIGHT, LabError, bridge
+from qengine import RIGHT, LabError
 from qengine.problems import Problem, check, fresh, texts
+from qengine.worker import bridge
 
 Q = Problem("q-learning", RIGHT, 0.5, -0.04, [0.8, 0.2, 0.1, 0.3], RIGHT, alpha=0.1, gamma=0.9)
 SARSA = replace(Q, algo="sarsa")

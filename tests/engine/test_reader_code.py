@@ -12,9 +12,9 @@ from qengine import LabError, Result, Run, RunStopped, make_settings
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
 from qengine.reader import allow_code, example, run_agent, run_code
-from qengine.reader.commands import output, trial
 from qengine.reader.limits import KEPT_LINES, console
-from site_builder.exercises.sources import starting_points
+from qengine.worker.reader import output, trial
+from site_builder.features.exercises.sources import starting_points
 
 RETYPED = """
 def update(q, r, nxt, a2, k):

@@ -7,7 +7,7 @@ from pytest import approx
 
 import qengine
 from qengine import LEFT, RIGHT, UP, LabError, RunStopped
-from qengine.policy import greedy_path, largest_error, policy_text
+from qengine.planning.greedy import greedy_path, largest_error, policy_text
 from qengine.table import Row
 from tests.engine.oracles import BUILT_IN, exact_q, q_of, random_map, start, world_of
 

@@ -1,4 +1,4 @@
-/** What qengine/compare/commands.py and report.py send. */
+/** What qengine/worker/compare.py and report.py send. */
 import type { Settings } from "../lab/frame.ts";
 
 /** A link's keys and values, as the form holds them. */

@@ -8,7 +8,7 @@ export interface Mistake {
   callers?: number[];
 }
 
-/** What qengine/reader/commands.py answers with. */
+/** What qengine/worker/reader.py answers with. */
 export interface Verdict {
   error?: Mistake;
   printed?: string;

@@ -1,4 +1,4 @@
-/** What site_builder/lesson/cards.py says about a demo. Titles and captions are the build's HTML. */
+/** What site_builder/features/lesson/cards.py says about a demo. Titles and captions are the build's HTML. */
 import type { Term } from "../draw/overlay.ts";
 import type { Phase } from "../lab/frame.ts";
 

@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, ModuleSpec
 from zipimport import zipimporter
 
-from qengine.wording import _
+from qengine.text.wording import _
 
 NUMPY_ARCHIVE = "/lib/numpy.zip"
 HAS_NUMPY = os.access(NUMPY_ARCHIVE, os.R_OK)

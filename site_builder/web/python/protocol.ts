@@ -12,7 +12,7 @@ export type FromPython =
   | { kind: "slice"; json: string; busy: boolean }
   | { kind: "death"; cause: string };
 
-/** Bytes as site_builder/packing.py wrote them into the page. */
+/** Bytes as site_builder/runtime/packing.py wrote them into the page. */
 export interface Packed {
   lines: string[];
   size: number;

@@ -22,9 +22,9 @@ const die = (error: unknown) => send({ kind: "death", cause: String(error) });
 async function serve(setup: Promise<Setup>): Promise<void> {
   const python = await startInterpreter(setup);
   python.lookUp("page_imports", "install")();
-  const handle = python.lookUp("qengine.bridge", "handle");
-  const work = python.lookUp("qengine.bridge", "work");
-  const busy = python.lookUp("qengine.bridge", "busy");
+  const handle = python.lookUp("qengine.worker.bridge", "handle");
+  const work = python.lookUp("qengine.worker.bridge", "work");
+  const busy = python.lookUp("qengine.worker.bridge", "busy");
 
   // A message to oneself lets waiting commands in first and, unlike a timer, is never delayed.
   const turns = new MessageChannel();

@@ -1,0 +1,1 @@
+"""Exact answers, from the world's model. No learner may use them."""

@@ -1,0 +1,118 @@
+"""What a Q-table would do: its arrows and its greedy path. Nothing here draws a random number."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..agents.base import Table
+from ..text.wording import _
+from ..world import GridWorld
+from ..world.maps import EXIT, GOAL, PIT
+from .evaluation import Work, value_from_start
+from .optimum import QTable
+
+ARROWS = "↑→↓←"
+Ending = Literal["goal", "exit", "pit", "loop", "undecided"]
+_ENDINGS: dict[str, Ending] = {GOAL: "goal", EXIT: "exit", PIT: "pit"}
+
+
+@dataclass(frozen=True)
+class Path:
+    """Where the arrows lead from the start, if the agent never slips."""
+
+    cells: list[int]
+    ending: Ending
+    slippery: bool = False
+
+    @property
+    def moves(self) -> int:
+        return len(self.cells) - 1
+
+    def describe(self) -> str:
+        # On ice the best arrow may point at a wall or a pit, and count on the slip.
+        if self.slippery and self.ending != "undecided":
+            return {
+                "goal": _("With no slip, the arrows reach the goal. Moves: {n}.", n=self.moves),
+                "exit": _(
+                    "With no slip, the arrows take the small exit. Moves: {n}.", n=self.moves
+                ),
+                "pit": _("With no slip, the arrows end in a pit. Slips can lead elsewhere."),
+                "loop": _("With no slip, the arrows loop. Slips can still lead the agent out."),
+            }[self.ending]
+        return {
+            "goal": _("The greedy path reaches the goal. Moves: {moves}.", moves=self.moves),
+            "exit": _("The greedy path takes the small exit. Moves: {moves}.", moves=self.moves),
+            "pit": _("The greedy path ends in a pit. Moves: {moves}.", moves=self.moves),
+            "loop": _("The greedy path loops and never ends."),
+            "undecided": _("The greedy path stops at a cell with no arrow yet."),
+        }[self.ending]
+
+
+def read_table(world: GridWorld, table: Table) -> QTable:
+    """A copy of an agent's values, cell by cell."""
+    return [table[state].values[:] if acts else None for state, acts in enumerate(world.outcomes)]
+
+
+def best_actions(row: list[float], tolerance: float = 0.0) -> list[int]:
+    best = max(row)
+    floor = best - tolerance * abs(best)
+    return [action for action, value in enumerate(row) if value >= floor]
+
+
+def optimal_actions(row: list[float]) -> list[int]:
+    """The best actions of a row of Q*, where rounding must not break a true tie."""
+    return best_actions(row, 1e-9)
+
+
+def has_arrow(row: list[float]) -> bool:
+    return max(row) != min(row)
+
+
+def greedy_path(world: GridWorld, q: QTable) -> Path:
+    """Follow the best action from the start. Of tied actions, the first is drawn."""
+    state, cells, seen = world.start, [world.start], {world.start}
+    slippery = world.slip > 0
+    while (row := q[state]) and has_arrow(row):
+        outcome = world.intended(state, row.index(max(row)))
+        cells.append(outcome.entered)
+        if outcome.ended:
+            return Path(cells, _ENDINGS[world.tiles[outcome.entered]], slippery)
+        state = outcome.next_state
+        if state in seen:
+            return Path(cells, "loop", slippery)
+        seen.add(state)
+    return Path(cells, "undecided", slippery)
+
+
+def largest_error(world: GridWorld, q: QTable, optimum: QTable) -> float:
+    """The largest gap between Q and Q* among the cells that the agent can reach."""
+    pairs = ((q[state], optimum[state]) for state in world.reachable)
+    gaps = (
+        abs(value - truth)
+        for row, true_row in pairs
+        if row and true_row
+        for value, truth in zip(row, true_row, strict=True)
+    )
+    return max(gaps, default=0.0)
+
+
+def greedy_value(world: GridWorld, q: QTable, gamma: float) -> Work[float]:
+    """What following the arrows is really worth from the start, with ties broken at random."""
+    policy = {state: best_actions(row) for state, row in enumerate(q) if row}
+    return value_from_start(world, policy, gamma)
+
+
+class Drawing(str):
+    """Text that a notebook or a prompt shows as it is, with no quotes and no \\n."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def policy_text(world: GridWorld, q: QTable) -> Drawing:
+    """The map with an arrow in each cell that has one."""
+    signs = [
+        ARROWS[row.index(max(row))] if row and has_arrow(row) else tile
+        for row, tile in zip(q, world.tiles, strict=True)
+    ]
+    starts = range(0, world.states, world.width)
+    return Drawing("\n".join(" ".join(signs[start : start + world.width]) for start in starts))

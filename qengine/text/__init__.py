@@ -1,0 +1,1 @@
+"""What the engine says: its wording, its numbers and its errors."""

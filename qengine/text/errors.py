@@ -1,0 +1,21 @@
+"""The error that users see, and the pieces of its message."""
+
+from .wording import _
+
+
+class LabError(ValueError):
+    """A mistake in what the user asked for. The message is one line: the cause and the fix."""
+
+
+def quote(text: str) -> str:
+    """A user's text, made short and printable enough for a one-line message."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def suggest(word: str, known: list[str]) -> str:
+    """The fix for a mistyped name: the nearest known one, or the list of them."""
+    from difflib import get_close_matches  # Only mistakes pay for this import.
+
+    if nearest := get_close_matches(word[:40], known, n=1):
+        return _("Did you mean {name}?", name=nearest[0])
+    return _("Use one of: {names}.", names=", ".join(known))

@@ -1,0 +1,19 @@
+"""Long lists of numbers cross to the page as base64, which is far quicker to write than JSON."""
+
+from array import array
+from binascii import b2a_base64
+from collections.abc import Iterable
+from math import nan
+
+from ..planning.optimum import QTable
+
+_NO_VALUES = [nan] * 4
+
+
+def pack(numbers: Iterable[float]) -> str:
+    return b2a_base64(array("d", numbers), newline=False).decode()
+
+
+def flatten(q: QTable) -> list[float]:
+    """Four numbers for each cell; nan where the agent never acts."""
+    return [value for row in q for value in row or _NO_VALUES]

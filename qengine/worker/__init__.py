@@ -1,0 +1,1 @@
+"""What the page's workers may ask of the engine."""

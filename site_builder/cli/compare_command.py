@@ -1,0 +1,108 @@
+"""qlab compare."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from qengine import LabError
+from site_builder.cli.experiment import AllowCodeOption, show_code
+from site_builder.cli.options import ContentOption, author_worlds
+from site_builder.support.errors import BuildError
+from site_builder.support.files import read_text, write_atomically
+
+if TYPE_CHECKING:
+    from qengine.compare import Comparison, Results
+
+_EXAMPLE = "qlab compare compare=q-learning,sarsa world=cliff seeds=50"
+
+
+def compare(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="KEY=VALUE|LINK",
+            help="Settings, or a link in quotes. Later ones win.",
+            show_default=False,
+        ),
+    ] = None,
+    csv: Annotated[
+        Literal["means", "curves", "runs"] | None,
+        typer.Option(help="Print this table as CSV instead of the summary."),
+    ] = None,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw the chart.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="How many processes.  [default: one for each core]")
+    ] = None,
+    code: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="Your own Python, for algo=custom.")
+    ] = None,
+    allow_code: AllowCodeOption = False,
+    content: ContentOption = None,
+) -> None:
+    """Compare up to six set-ups over many seeds.
+
+    compare=A,B lists their algorithms. A setting holds for all of them, or for one alone with its
+    number in front: 2.alpha=0.1. Also: seeds=30, episodes=500 or steps=N, from=1 (the first one
+    scored), measure=reward|steps|value, and sweep=alpha:0.1..1:10 with an optional sweep2.
+
+    Example: qlab compare compare=q-learning,sarsa world=cliff seeds=50 from=101
+    """
+    from qengine.compare import read_comparison, write_comparison
+    from qengine.compare.cost import check_cost
+    from qengine.compare.exports import as_csv
+
+    if not words:
+        raise LabError(f"Say what to compare, as in: {_EXAMPLE}")
+    if svg and svg.suffix.lower() != ".svg":
+        raise BuildError("The chart is written as SVG", svg, hint="End the name with .svg.")
+    own = {"code": read_text(code)} if code else {}
+    comparison = read_comparison(*words, worlds=author_worlds(content), overrides=own)
+    check_cost(comparison)
+    _check_code(comparison, own.get("code"), allow_code)
+
+    results = _run(comparison, workers)
+    if csv:
+        sys.stdout.buffer.write(as_csv(results, csv).encode())
+    else:
+        print(f"{results}\n\nIn the page: #{write_comparison(comparison)}")
+    if svg:
+        _draw(results, svg)
+    if not any(results.scores(group) for group in range(len(comparison.groups))):
+        raise LabError(f"Every run was stopped. {results.summaries[0].failure}")
+
+
+def _check_code(comparison: "Comparison", own: str | None, allowed: bool) -> None:
+    sources = [source for source in comparison.runs_by_code() if source is not None]
+    if own is not None and own not in sources:
+        raise LabError("No set-up uses that code. Add one, as in compare=q-learning,custom.")
+    if "" in sources:
+        raise LabError("algo=custom needs code. Add --code FILE.py.")
+    if not allowed and (foreign := [source for source in sources if source != own]):
+        for source in foreign:
+            show_code(source)
+        raise LabError("This comparison holds the code above. To run it, add --allow-code.")
+
+
+def _run(comparison: "Comparison", workers: int | None) -> "Results":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from site_builder.support.parallel_runs import run_comparison
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Runs", total=comparison.run_count)
+        return run_comparison(comparison, workers, lambda: bar.advance(task))
+
+
+def _draw(results: "Results", path: Path) -> None:
+    from qengine.compare.report import build_view
+    from site_builder.features.comparisons.charts import chart_file
+
+    write_atomically(path, chart_file(build_view(results, results.comparison.measure)).encode())
+    print(f"Wrote {path}", file=sys.stderr)

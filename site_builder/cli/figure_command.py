@@ -1,0 +1,88 @@
+"""qlab figure."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from qengine import LabError, write_link
+from qengine.experiments.links import Link
+from qengine.text.wording import use_translations
+from site_builder.cli.experiment import (
+    AllowCodeOption,
+    CodeOption,
+    ExperimentArgument,
+    read_words,
+    running,
+)
+from site_builder.cli.options import ContentOption, author_worlds
+from site_builder.support.errors import BuildError, warn
+from site_builder.support.files import write_atomically
+from site_builder.support.locations import find_content
+
+Chart = Literal["reward", "steps", "value", "error", "policy"]
+_WIDEST_GRID = 1200
+
+
+def figure(
+    words: ExperimentArgument = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="An .svg or .png file.")] = Path(
+        "figure.svg"
+    ),
+    chart: Annotated[Chart | None, typer.Option(help="Draw this chart, not the grid.")] = None,
+    scale: Annotated[int, typer.Option(min=1, max=8, help="A PNG's pixels per SVG unit.")] = 3,
+    code: CodeOption = None,
+    allow_code: AllowCodeOption = False,
+    content: ContentOption = None,
+) -> None:
+    """Draw the grid or a chart of a link, as SVG or PNG.
+
+    The figure shows what the link shows in the lab, so give episodes=N for a trained agent.
+
+    Example: qlab figure world=cliff episodes=500 path=on --out cliff.png
+    """
+    if out.suffix.lower() not in (".svg", ".png"):
+        raise BuildError("Unknown kind of picture", out, hint="End the name with .svg or .png.")
+    link = read_words(words, code, content)
+
+    from site_builder.content.strings import load_translations
+    from site_builder.features import figures
+
+    folder = find_content(content)
+    strings = load_translations(folder, warn) if folder else {}
+    use_translations(strings)
+    with running(link, code_allowed=allow_code or code is not None):
+        frame = _final_frame(link, content, measured=chart in ("error", "policy"))
+    if chart and not frame["episode"]:
+        raise LabError("A chart needs finished episodes. Add, for example, episodes=200.")
+    request = (
+        figures.chart_figure(frame, chart)
+        if chart
+        else figures.grid_figure(frame, width=_WIDEST_GRID)
+    )
+    [svg] = figures.render_figures([request], strings, standalone=True)
+    write_atomically(out, _png(svg, scale) if out.suffix.lower() == ".png" else svg.encode())
+    print(f"Wrote {out}")
+
+
+def _final_frame(link: Link, content: Path | None, measured: bool) -> dict[str, Any]:
+    from qengine.lab.frame import build_frame
+    from qengine.lab.session import Session
+
+    session = Session(author_worlds(content))
+    session.open(write_link(link.experiment, link.display))
+    session.look(measures=measured, sweeps=False, inside=False)
+    session.settle()
+    frame = build_frame(session)
+    if frame["failure"]:
+        raise LabError(frame["failure"])
+    return frame
+
+
+def _png(svg: str, scale: int) -> bytes:
+    from resvg_py import svg_to_bytes
+
+    from site_builder.runtime.fonts import inter_file
+
+    fonts = [str(inter_file())]
+    return bytes(svg_to_bytes(svg_string=svg, zoom=scale, background="white", font_files=fonts))

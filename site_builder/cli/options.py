@@ -1,0 +1,33 @@
+"""What several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from site_builder.content.folder import whatever_its_case
+from site_builder.support.locations import bundled_content, find_content
+
+ContentOption = Annotated[
+    Path | None,
+    typer.Option("--content", metavar="DIR", help="The content folder.  [default: ./content]"),
+]
+
+
+def content_or_bundled(content: Path | None) -> Path:
+    if folder := find_content(content):
+        return folder
+    message = "There is no content folder here, so this is the bundled lesson."
+    print(message, "Make your own with: qlab init DIR", file=sys.stderr)
+    return bundled_content()
+
+
+def author_worlds(content: Path | None) -> dict[str, dict[str, str]]:
+    """The worlds of the content folder, if there is one."""
+    folder = find_content(content)
+    if not folder or not whatever_its_case(folder / "worlds.toml").exists():
+        return {}
+    from site_builder.content.worlds import load_worlds
+
+    return load_worlds(folder)

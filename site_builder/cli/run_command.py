@@ -1,0 +1,37 @@
+"""qlab run."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from site_builder.cli.experiment import (
+    AllowCodeOption,
+    CodeOption,
+    ExperimentArgument,
+    read_words,
+    running,
+    train,
+)
+from site_builder.cli.options import ContentOption
+
+
+def run(
+    words: ExperimentArgument = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the tables and every episode as JSON.")
+    ] = False,
+    code: CodeOption = None,
+    allow_code: AllowCodeOption = False,
+    content: ContentOption = None,
+) -> None:
+    """Train an agent and show what it learned.
+
+    The result is the one that the page gives, bit for bit. Without episodes=N it trains for 500.
+
+    Example: qlab run world=cliff algo=sarsa episodes=500
+    """
+    link = read_words(words, code, content)
+    with running(link, code_allowed=allow_code or code is not None):
+        result = train(link.experiment)
+    print(json.dumps(result.to_json(), allow_nan=False) if as_json else result)

@@ -1,0 +1,36 @@
+"""Which files of a content folder count, and those that were probably meant to."""
+
+from pathlib import Path
+
+from site_builder.support.errors import BuildError, Place, closest, warn
+
+_TOML_STEMS = ("site", "worlds", "demos", "problems", "comparisons", "exercises", "strings")
+
+
+def whatever_its_case(path: Path) -> Path:
+    """Site.toml is site.toml on Windows and macOS, so it must be on the server that builds too."""
+    if path.exists():
+        return path
+    alike = (each for each in sorted(path.parent.glob("*")) if each.name.lower() == path.name)
+    return next(alike, path)
+
+
+def is_left_out(path: Path) -> bool:
+    return path.name.startswith(("_", ".", "~")) or path.stem.lower() == "readme"
+
+
+def check_file_names(folder: Path) -> None:
+    for path in sorted(folder.glob("*")):
+        name = path.name.lower()
+        if is_left_out(path):
+            continue
+        if name.endswith((".md.txt", ".markdown")):
+            hint = "End its name with .md, or start it with _ to leave it out."
+            raise BuildError("This file would not be in the lesson", path, hint=hint)
+        stem = closest(name.partition(".")[0], _TOML_STEMS) if ".toml" in name else None
+        if stem and not whatever_its_case(folder / f"{stem}.toml").exists():
+            hint = f"Name it {stem}.toml, or start its name with _ to leave it out."
+            raise BuildError("This file would not be read", path, hint=hint)
+    for path in sorted(folder.glob("[!_.]*/*.md")):
+        if not is_left_out(path):
+            warn(Place(path), "Markdown in a subfolder is left out. Move it up to use it.")

@@ -1,0 +1,83 @@
+"""Comparisons in the lesson: `::comparison` for a figure and `:compared[]` for a number."""
+
+from markupsafe import Markup
+
+from qengine.compare.report import build_view
+from qengine.compare.statistics import Estimate
+from qengine.settings import parse_in_range
+from qengine.text.numbers import format_number
+from site_builder.content.project import Contribution, Project
+from site_builder.content.toml_file import load_toml
+from site_builder.features.comparisons.charts import draw_charts
+from site_builder.features.comparisons.claims import check_claims, known_optimum, score
+from site_builder.features.comparisons.form import form_context
+from site_builder.features.comparisons.measured import Measured
+from site_builder.features.comparisons.schema import Entry
+from site_builder.markdown.directives import Block, Call, Inline
+from site_builder.support.errors import suggest
+
+
+def contribute(project: Project) -> Contribution:
+    comparisons = _Comparisons(project)
+    return Contribution(
+        context={"compare": form_context()},
+        directives=[Block("comparison", comparisons.figure), Inline("compared", comparisons.quote)],
+    )
+
+
+class _Comparisons:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        file = load_toml(project.folder / "comparisons.toml", dict[str, Entry])
+        self.measured = {name: Measured(name, file, project) for name in file.value}
+        # Every entry is planned before any runs, so that a typing mistake costs no waiting.
+        self.links = {name: each.link for name, each in self.measured.items()}
+        for each in self.measured.values():
+            check_claims(each)
+
+    def figure(self, call: Call) -> Markup:
+        (name,) = call.expect("id")
+        measured = self._find(call, name)
+        comparison = measured.comparison
+        view = build_view(measured.results, comparison.measure)
+        caption = " ".join(measured.entry.caption.split())
+        return self.project.render(
+            "comparison-figure.html",
+            view=view,
+            charts=draw_charts(view, self.project.strings),
+            seeds=comparison.seeds,
+            link=self.links[name],
+            caption=self.project.markdown.inline(caption, measured.file.place(name, "caption")),
+        )
+
+    def quote(self, call: Call) -> str:
+        name, what = call.expect("id", "set-up", options=["digits", "show"])
+        measured, options = self._find(call, name), call.options
+        comparison = measured.comparison
+        counts = {
+            "seeds": comparison.seeds,
+            comparison.unit: comparison.length,
+            "from": comparison.scored_from,
+        }
+        if what in counts:
+            return f"{counts[what]:,}"
+        digits = None
+        if "digits" in options:
+            digits = int(parse_in_range("digits", options["digits"], 0, 10, whole=True))
+        if what == "optimum":
+            best = known_optimum(measured)
+            return (
+                format_number(best, 3) if digits is None else Estimate(best, 0).write(best, digits)
+            )
+        found, show = score(measured, what), options.get("show", "mean")
+        mean, margin = (found.write(number, digits) for number in (found.mean, found.margin or 0))
+        shown = {"mean": mean, "margin": margin, "interval": f"{mean} ± {margin}"}
+        if show not in shown:
+            raise call.error(f'Cannot show "{show}"', suggest(show, shown))
+        return shown[show]
+
+    def _find(self, call: Call, name: str) -> Measured:
+        if name not in self.measured:
+            message = f'comparisons.toml has no "{name}"'
+            raise call.error(message, suggest(name, self.measured))
+        return self.measured[name]

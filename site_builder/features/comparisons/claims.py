@@ -1,0 +1,75 @@
+"""Holds what a comparison claims against what was measured."""
+
+from qengine.compare.report import optimum
+from qengine.compare.statistics import Estimate
+from qengine.compare.verdicts import failure_notes
+from qengine.text.errors import LabError
+from qengine.text.numbers import format_number
+from site_builder.features.comparisons.measured import Measured
+from site_builder.features.comparisons.schema import Claim, Quantity
+from site_builder.support.errors import BuildError
+
+
+def check_claims(measured: Measured) -> None:
+    for index, claim in enumerate(measured.entry.claims):
+        place = measured.file.place(measured.name, "claims", index)
+        try:
+            _check(measured, claim)
+        except LabError as error:
+            raise place.error(str(error)) from None
+        except BuildError as error:
+            raise place.error(error.message, error.hint) from None
+
+
+def score(measured: Measured, reference: str) -> Estimate:
+    """A group's mean, which a text may rest on only if none of its runs was stopped."""
+    results, group = measured.results, measured.group(reference)
+    found = results.estimate(group)
+    if found is None or results.failures(group):
+        raise BuildError(f'"{reference}" has no mean to quote. {" ".join(failure_notes(results))}')
+    return found
+
+
+def known_optimum(measured: Measured) -> float:
+    comparison = measured.comparison
+    best = optimum(comparison, comparison.measure)
+    if best is None:
+        raise BuildError(
+            f'"{measured.name}" has no single known optimum',
+            hint="Its set-ups must share a small world and γ. Write the number instead.",
+        )
+    return best
+
+
+def _check(measured: Measured, claim: Claim) -> None:
+    found = score(measured, claim.of)
+    relation, other = next(
+        (name, value)
+        for name in ("above", "below", "near")
+        if (value := getattr(claim, name)) is not None
+    )
+    gap, described = _gap(measured, claim.of, other)
+    margin = gap.margin or 0.0
+    if claim.within is not None:
+        holds, expected = abs(gap.mean) <= claim.within, f"within {claim.within:g} of {described}"
+    else:
+        holds = gap.mean > margin if relation == "above" else gap.mean < -margin
+        expected = f"{relation} {described} by more than noise"
+    if not holds:
+        raise BuildError(
+            f'False claim in "{measured.name}": expected {claim.of} {expected}, '
+            f"found {found}, a gap of {gap}",
+            hint="Change the claim and the text that rests on it, or use more seeds.",
+        )
+
+
+def _gap(measured: Measured, reference: str, other: Quantity) -> tuple[Estimate, str]:
+    """How far the group lies above `other`, and `other` in words."""
+    if isinstance(other, str) and other != "optimum":
+        described = f"{other} ({score(measured, other)})"
+        return measured.results.gap(
+            measured.group(reference), measured.group(other)
+        ).size, described
+    number = known_optimum(measured) if isinstance(other, str) else other
+    found = score(measured, reference)
+    return Estimate(found.mean - number, found.margin), format_number(number)

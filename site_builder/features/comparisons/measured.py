@@ -1,0 +1,101 @@
+"""A comparison of comparisons.toml: planned from the file, and run once for each engine."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import qengine
+from qengine.compare import Comparison, Results, write_comparison
+from qengine.compare.cost import check_cost
+from qengine.compare.links import KEY, comparison_from
+from qengine.compare.plan import OPTIONS
+from qengine.compare.trial import Packed, Summary
+from qengine.settings import tidy_key, write_value
+from qengine.text.errors import LabError
+from qengine.text.numbers import parse_number
+from site_builder.content.project import Project
+from site_builder.content.toml_file import TomlFile
+from site_builder.features.comparisons.schema import Entry
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.errors import BuildError, suggest
+from site_builder.support.parallel_runs import run_comparison
+from site_builder.support.progress import step
+
+
+@dataclass(frozen=True)
+class Measured:
+    name: str
+    file: TomlFile[dict[str, Entry]]
+    project: Project
+
+    @property
+    def entry(self) -> Entry:
+        return self.file.value[self.name]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        options = self.entry.model_dump(by_alias=True, exclude_none=True)
+        # Each key of the link, with its value and where the file has it.
+        given: dict[str, tuple[object, tuple[str, ...]]] = {
+            KEY: (len(self.entry.setups), ("setups",)),
+            **{key: (options[key], (key,)) for key in OPTIONS if key in options},
+            **{key: (value, ("settings", key)) for key, value in self.entry.settings.items()},
+        }
+        for number, (setup, values) in enumerate(self.entry.setups.items(), 1):
+            given |= {f"{number}.{k}": (v, ("setups", setup, k)) for k, v in values.items()}
+        try:
+            comparison = comparison_from({k: v for k, (v, _) in given.items()}, self.project.worlds)
+            check_cost(comparison)
+        except LabError as error:
+            path = next((path for key, (_, path) in given.items() if _names(error, key)), ())
+            raise self.file.place(self.name, *path).error(str(error)) from None
+        if any(setup.settings.algo == "custom" for setup in comparison.setups):
+            message = "A figure cannot run algo=custom"
+            raise self.file.place(self.name).error(message, "Pick a built-in algorithm.")
+        return comparison
+
+    @property
+    def link(self) -> str:
+        return write_comparison(self.comparison)
+
+    @cached_property
+    def results(self) -> Results:
+        def run() -> list[Packed]:
+            with step(f"Running the comparison {self.name}"):
+                done = run_comparison(self.comparison, strings=self.project.strings)
+            return [summary.packed() for summary in done.summaries.values()]
+
+        packed = cached("comparisons", [self.link, _engine(), self.project.strings], run)
+        results = Results(self.comparison)
+        results.summaries = {number: Summary.unpack(*each) for number, each in enumerate(packed)}
+        return results
+
+    def group(self, reference: str) -> int:
+        """The group that `sarsa`, or in a sweep `sarsa@0.5`, stands for."""
+        setup, *typed = reference.split("@")
+        names, sweeps = list(self.entry.setups), self.comparison.sweeps
+        if setup not in names:
+            raise BuildError(f'"{self.name}" has no set-up "{setup}"', hint=suggest(setup, names))
+        wanted = (names.index(setup), tuple(map(parse_number, typed)))
+        for index, group in enumerate(self.comparison.groups):
+            if (group.setup, group.point) == wanted:
+                return index
+        example = "@".join([setup, *(write_value(sweep.values[0]) for sweep in sweeps)])
+        raise BuildError(
+            f'"{self.name}" did not run "{reference}"',
+            hint=f'Write it like "{example}", with one of the values of each sweep.'
+            if sweeps
+            else f'It has no sweep, so write "{setup}".',
+        )
+
+
+def _names(error: LabError, key: str) -> bool:
+    """Whether the message is about this key of the link, which it then starts with or quotes."""
+    number, _dot, name = key.rpartition(".")
+    start = f"Set-up {number}, {tidy_key(name)}:" if number else f"{tidy_key(name)}:"
+    return str(error).startswith(start) or f"'{name}'" in str(error)
+
+
+@cache
+def _engine() -> str:
+    return fingerprint(Path(qengine.__file__).parent)

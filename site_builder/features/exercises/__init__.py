@@ -1,0 +1,75 @@
+"""The editor's part of the page: exercises, the sources that it opens on, and two directives."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from qengine.reader.grading import Key
+from qengine.settings import ALGORITHMS
+from site_builder.content.project import Contribution, Project
+from site_builder.features.exercises.proof import check_imports, prove
+from site_builder.features.exercises.schema import Exercises, load_exercises
+from site_builder.features.exercises.sources import starting_points
+from site_builder.markdown.code import highlight
+from site_builder.markdown.directives import Block, Call
+from site_builder.support.errors import suggest
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An exercise as the templates need it."""
+
+    id: str
+    title: str
+    task: Markup
+    hints: list[Markup]
+    starter: Markup
+    solution: Markup
+
+
+def contribute(project: Project) -> Contribution:
+    file = load_exercises(project.folder, project.worlds)
+    proofs = prove(file)
+    check_imports(file, project.site.numpy)
+    shown = {name: _shown(project, file, name) for name in file.value}
+    sources = starting_points()
+
+    def exercise(call: Call) -> Markup:
+        (name,) = call.expect("id")
+        if name not in shown:
+            raise call.error(f'exercises.toml has no exercise "{name}"', suggest(name, shown))
+        return project.render("exercise.html", exercise=shown[name])
+
+    def editor(call: Call) -> Markup:
+        (label,) = call.expect("label", options=["start"])
+        start = call.options.get("start", "")
+        if start and start not in sources:
+            raise call.error(f'The editor cannot start from "{start}"', suggest(start, sources))
+        return project.render("editor-button.html", label=label, start=start)
+
+    pages: dict[str, dict[str, str | bool | Key]] = {
+        name: {"starter": source} for name, source in sources.items()
+    }
+    for name, (key, runs) in proofs.items():
+        given = file.value[name]
+        page = {"starter": given.starter, "lab": given.lab}
+        pages[f"exercise:{name}"] = {**page, "key": key, "checkOnly": not runs}
+    algorithms = {name: label for name, label in ALGORITHMS.items() if name in sources}
+    context = {"pages": pages, "exercises": list(shown.values()), "algorithms": algorithms}
+    return Contribution(
+        context={"editor": context},
+        directives=[Block("exercise", exercise), Block("editor", editor)],
+    )
+
+
+def _shown(project: Project, file: Exercises, name: str) -> Shown:
+    exercise, markdown = file.value[name], project.markdown
+    hints = enumerate(exercise.hints)
+    return Shown(
+        id=name,
+        title=exercise.title,
+        task=markdown.block(exercise.task, file.place(name, "task")),
+        hints=[markdown.inline(hint, file.place(name, "hints", index)) for index, hint in hints],
+        starter=highlight(exercise.starter, "python"),
+        solution=highlight(exercise.solution, "python"),
+    )

@@ -1,0 +1,76 @@
+"""Proves each exercise: its solution passes, and its starter and wrong answers do not."""
+
+import ast
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+from qengine.reader.grading import Key
+from site_builder.features.exercises.schema import Exercises
+from site_builder.runtime.layers import READER_MODULES, ships
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.locations import ENGINE
+from site_builder.support.progress import step
+
+PATIENCE_SECONDS = 30.0
+_PROVER = Path(__file__).with_name("prover.py")
+
+
+def prove(file: Exercises) -> dict[str, tuple[Key, bool]]:
+    """For each exercise, its marking key and whether an answer can run in the lab."""
+    engine = fingerprint(ENGINE, _PROVER) if file.value else ""
+    return {name: _prove_one(file, name, engine) for name in file.value}
+
+
+def check_imports(file: Exercises, numpy: bool) -> None:
+    """The proof runs on this computer's Python, which has modules that the page lacks."""
+    for name, exercise in file.value.items():
+        nodes = list(ast.walk(ast.parse(dedent(exercise.solution))))
+        modules = [each.name for n in nodes if isinstance(n, ast.Import) for each in n.names]
+        modules += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module]
+        for module in (each.partition(".")[0] for each in modules):
+            if not (numpy if module == "numpy" else ships(module)):
+                usual = f"It has {', '.join(READER_MODULES)}."
+                hint = "Set numpy = true in site.toml." if module == "numpy" else usual
+                message = f'Exercise "{name}": the page has no module {module}'
+                raise file.place(name, "solution").error(message, hint)
+
+
+def _prove_one(file: Exercises, name: str, engine: str) -> tuple[Key, bool]:
+    exercise = file.value[name]
+    job = {
+        "solution": exercise.solution,
+        "starter": exercise.starter,
+        "cases": exercise.filled_cases(),
+        "by_chance": exercise.compare == "chances",
+        "wrong": [(wrong.source(exercise.solution), wrong.why) for wrong in exercise.wrong],
+    }
+    proof = cached("exercises", [engine, job], lambda: _run_prover(file, name, job))
+    return proof["key"], proof["runs"]
+
+
+def _run_prover(file: Exercises, name: str, job: dict[str, Any]) -> dict[str, Any]:
+    """In a process of its own, since a teacher's code may hang, crash or patch the engine."""
+    trouble = "This code ended Python itself"
+    with step(f"Proving the exercise {name}"):
+        try:
+            output = subprocess.run(
+                [sys.executable, "-P", str(_PROVER)],
+                input=json.dumps(job).encode(),
+                env={**os.environ, "PYTHONPATH": str(ENGINE.parent), "PYTHONHASHSEED": "0"},
+                capture_output=True,
+                timeout=PATIENCE_SECONDS,
+                check=False,
+            ).stdout
+        except subprocess.TimeoutExpired as late:
+            output = late.stdout or b""
+            trouble = f"This code was still running after {PATIENCE_SECONDS:g} seconds"
+    last: dict[str, Any] = json.loads(output.splitlines()[-1]) if output else {"at": []}
+    if "key" in last:
+        return last
+    place = file.place(name, *last["at"])
+    raise place.error(f'Exercise "{name}": {last.get("message", trouble)}', last.get("hint"))

@@ -1,0 +1,76 @@
+"""The script that proof.py runs. It reads one exercise, and reports in lines of JSON.
+
+Before each piece of the teacher's code it says where it is, in case that piece never returns.
+"""
+
+import json
+import sys
+from typing import Any, NoReturn
+
+from qengine.reader.grading import Key, grade, record, slip_from
+from qengine.reader.mistakes import CodeError
+from qengine.worker.reader import allow, trial
+
+
+def report(**message: object) -> None:
+    print(json.dumps(message), file=sys.__stdout__, flush=True)
+
+
+def refuse(at: list[str | int], message: str, hint: str | None = None) -> NoReturn:
+    report(at=at, message=message, hint=hint)
+    sys.exit()
+
+
+def marked(at: list[str | int], source: str, key: Key) -> dict[str, Any] | None:
+    """How the source fails, or None if it passes."""
+    report(at=at)
+    verdict = grade(source, key)
+    return verdict if verdict["passed"] < len(key["cases"]) else None
+
+
+def prove(job: dict[str, Any]) -> None:
+    key = Key(by_chance=job["by_chance"], cases=[], expected=[], slips=[])
+    report(at=["solution"])
+    for index, case in job["cases"]:
+        try:
+            key["expected"].append(record(job["solution"], case, job["by_chance"]))
+        except CodeError as error:
+            if error.line is None:
+                refuse(["cases", index], f"the solution cannot run this case. {error.reason}")
+            refuse(
+                ["solution"], f"line {error.line} of the solution fails on {case}. {error.reason}"
+            )
+        key["cases"].append(case)
+
+    if all(result in (None, {"None": 1.0}) for result in key["expected"]):
+        hint = "Answers are judged by what they return, not by what they print."
+        refuse(["solution"], "the solution gives None in every case", hint)
+    if failure := marked(["solution"], job["solution"], key):
+        refuse(
+            ["cases", job["cases"][failure["passed"]][0]],
+            "the solution does not give the same result twice on this case",
+            "Give arguments in the order of the parameters. If the result is random, "
+            'set compare = "chances".',
+        )
+    fix = "Add a case that tells it from the solution."
+    if not marked(["starter"], job["starter"], key):
+        refuse(["starter"], "the starter already passes every case", fix)
+    for index, (source, why) in enumerate(job["wrong"]):
+        failure = marked(["wrong", index], source, key)
+        if not failure:
+            refuse(["wrong", index], "this wrong answer passes every case", fix)
+        if "inputs" not in failure:
+            reason = failure["error"]["reason"]
+            refuse(["wrong", index], f"this wrong answer does not even load. {reason}")
+        if why:
+            key["slips"].append(slip_from(failure, why))
+    runs = False
+    for name in ("solution", "starter"):
+        report(at=[name])
+        runs = runs or "error" not in trial(job[name], {})
+    report(key=key, runs=runs)
+
+
+if __name__ == "__main__":
+    allow()
+    prove(json.load(sys.stdin))

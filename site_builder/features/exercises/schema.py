@@ -1,0 +1,116 @@
+"""exercises.toml: what a teacher writes, checked, with its random cases filled in."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from textwrap import dedent
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from qengine import LabError, read_link
+from qengine.reader.grading import Case
+from qengine.world.presets import Worlds
+from site_builder.content.toml_file import Table, TomlFile, load_toml
+from site_builder.support.errors import suggest
+
+FILLINGS = 8
+_SLOT = re.compile(r"<([a-z]+)>")
+
+
+def _number(draw: Callable[[], float]) -> float:
+    return (int(draw() * 401) - 200) / 100
+
+
+_FILLERS: dict[str, Callable[[Callable[[], float]], object]] = {
+    "number": _number,
+    "numbers": lambda draw: [_number(draw) for _ in range(4)],
+    "rate": lambda draw: (1 + int(draw() * 19)) / 20,
+    "action": lambda draw: int(draw() * 4),
+    "flag": lambda draw: draw() < 0.5,
+}
+
+
+def _tidy(text: str) -> str:
+    """An indented or padded block of TOML text means the same as a plain one."""
+    return re.sub(r"[ \t]+$", "", dedent(text), flags=re.MULTILINE).strip("\n") + "\n"
+
+
+Block = Annotated[str, AfterValidator(_tidy)]
+Line = Annotated[str, AfterValidator(str.strip)]
+
+
+class Wrong(Table):
+    """A wrong answer that the checker must catch: whole, or as one change to the solution."""
+
+    code: Block | None = None
+    change: tuple[str, str] | None = None
+    why: Line = ""
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if (self.code is None) == (self.change is None):
+            raise ValueError('Give either code = "..." or change = ["right text", "wrong text"]')
+        return self
+
+    def source(self, solution: str) -> str:
+        return solution.replace(*self.change) if self.change else self.code or ""
+
+
+class Exercise(Table):
+    title: Line = Field(min_length=1)
+    task: Block
+    starter: Block
+    solution: Block
+    cases: list[Block] = Field(min_length=1)
+    compare: Literal["values", "chances"] = "values"
+    hints: list[Line] = Field(default_factory=list)
+    wrong: list[Wrong] = Field(default_factory=list)
+    lab: Line = ""
+
+    def filled_cases(self) -> list[tuple[int, str]]:
+        """Every case to run, with the index of the one that it was made from."""
+        draw = Random(0).random
+        return [
+            (index, _SLOT.sub(lambda slot: repr(_FILLERS[slot[1]](draw)), case).strip())
+            for index, case in enumerate(self.cases)
+            for _ in range(FILLINGS if _SLOT.search(case) else 1)
+        ]
+
+
+Exercises = TomlFile[dict[str, Exercise]]
+
+
+def load_exercises(folder: Path, worlds: Worlds) -> Exercises:
+    file = load_toml(folder / "exercises.toml", dict[str, Exercise])
+    for name, exercise in file.value.items():
+        if not re.fullmatch(r"[\w-]+", name):
+            raise file.place(name).error(f'Bad id "{name}"', "Use letters, digits and hyphens.")
+        _check_cases(file, name)
+        for index, wrong in enumerate(exercise.wrong):
+            if wrong.change and wrong.change[0] not in exercise.solution:
+                raise file.place(name, "wrong", index, "change").error(
+                    f'The solution does not contain "{wrong.change[0]}"',
+                    "Copy the text to change from the solution.",
+                )
+        try:
+            read_link(exercise.lab, worlds=worlds)
+        except LabError as error:
+            raise file.place(name, "lab").error(str(error)) from None
+    return file
+
+
+def _check_cases(file: Exercises, name: str) -> None:
+    exercise = file.value[name]
+    for index, case in enumerate(exercise.cases):
+        for slot in _SLOT.findall(case):
+            if slot not in _FILLERS:
+                place = file.place(name, "cases", index)
+                raise place.error(f"Unknown slot <{slot}>", suggest(slot, _FILLERS))
+    for index, case in exercise.filled_cases():
+        try:
+            Case(case)
+        except SyntaxError as error:
+            place = file.place(name, "cases", index)
+            raise place.error(f"This case is not valid: {error.msg}") from None

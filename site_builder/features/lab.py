@@ -1,0 +1,48 @@
+"""The lab's part of the page: its controls, and the short run that plays while Python loads."""
+
+from markupsafe import Markup
+
+from qengine.lab.frame import Frame, build_frame, changes_between
+from qengine.lab.session import Session
+from qengine.settings import ALGORITHMS, SPECS
+from qengine.world.presets import world_names
+from site_builder.content.project import Contribution, Project
+from site_builder.features.figures import grid_figure, render_figures
+
+# A few episodes in, the first screen has colour at once and most of the learning still ahead.
+_OPENING = "seed=7&episodes=9"
+_RECORDED_STEPS = 60
+_SLIDERS = ("alpha", "learning_rate", "gamma", "epsilon")
+_ELSEWHERE = ("world", "algo", "map", "code", *_SLIDERS)
+
+
+def contribute(project: Project) -> Contribution:
+    recording = record_opening(project.worlds)
+    (still,) = render_figures([grid_figure(recording[0])], project.strings)
+    folded = [key for key in SPECS if key not in _ELSEWHERE]
+    return Contribution(
+        context={
+            "lab": {
+                "specs": SPECS,
+                "worlds": world_names(project.worlds),
+                "algorithms": ALGORITHMS,
+                "sliders": _SLIDERS,
+                "world_keys": [key for key in folded if SPECS[key].of_world],
+                "learner_keys": [key for key in folded if not SPECS[key].of_world],
+                "settings": recording[0]["settings"],
+                "still": Markup(still),
+            }
+        },
+        page_data={"recording": recording},
+    )
+
+
+def record_opening(worlds: dict[str, dict[str, str]]) -> list[Frame]:
+    """A whole frame, then what each step changes in it: just what the live lab would send."""
+    session = Session(worlds)
+    session.take_over(_OPENING)
+    frames = [build_frame(session)]
+    for _step in range(_RECORDED_STEPS):
+        session.step()
+        frames.append(build_frame(session))
+    return [frames[0], *map(changes_between, frames, frames[1:])]

@@ -1,0 +1,47 @@
+"""The lesson's part of the page: demos, computed numbers, listings and practice problems."""
+
+from functools import partial
+
+from markupsafe import Markup
+
+from site_builder.content.project import Contribution, Project
+from site_builder.features.lesson.cards import Cards
+from site_builder.features.lesson.demos import Demos
+from site_builder.features.lesson.listings import render_listing
+from site_builder.features.lesson.numbers import Numbers
+from site_builder.features.lesson.practice import Practice
+from site_builder.markdown.directives import Block, Call, Inline
+from site_builder.markdown.maths import TERMS
+
+
+def contribute(project: Project) -> Contribution:
+    demos = Demos(project.folder, project.worlds)
+    for performance in demos.all.values():
+        performance.check_claims()
+    numbers = Numbers(demos)
+    # Captions use these, so they cannot wait until the contribution is returned.
+    project.markdown.register(
+        [
+            Inline("value", numbers.value),
+            Inline("rate", numbers.rate),
+            Inline("claim", numbers.claim),
+            *(Inline(term, partial(_coloured, project)) for term in TERMS),
+        ]
+    )
+    cards = Cards(project, demos, numbers)
+    return Contribution(
+        page_data={"demos": {id: cards.script(each) for id, each in demos.all.items()}},
+        directives=[
+            Block("demo", cards.demo),
+            Block("predict", cards.predict, raw=True),
+            Block("figure", cards.figure),
+            Block("source", partial(render_listing, project)),
+            Block("problem", Practice(project).problem),
+        ],
+    )
+
+
+def _coloured(project: Project, call: Call) -> Markup:
+    """:old[...], :reward[...], :next[...] and :target[...]."""
+    words = project.markdown.inline(call.text, call.place)
+    return Markup('<span class="term term-{}">{}</span>').format(call.name, words)

@@ -1,0 +1,126 @@
+"""The directives ::demo, :::predict and ::figure, and what the page's player needs of a demo."""
+
+import re
+from collections import Counter
+from typing import Any, get_args
+
+from markupsafe import Markup
+
+from qengine import Experiment, write_link
+from site_builder.content.project import Project
+from site_builder.features.lesson.demos import Demos, Performance, Scene
+from site_builder.features.lesson.numbers import Numbers
+from site_builder.features.lesson.pictures import Shot, draw
+from site_builder.features.lesson.schema import Picture
+from site_builder.markdown.directives import Call
+from site_builder.support.errors import suggest
+
+_NARROW_COLUMNS = 4
+_LIVE_CHARTS = ("reward", "steps", "value")
+_OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
+
+
+class Cards:
+    def __init__(self, project: Project, demos: Demos, numbers: Numbers) -> None:
+        self._project, self._demos, self._numbers = project, demos, numbers
+        self._answers: dict[str, Markup] = {}
+        self._shown: Counter[str] = Counter()
+        shots = [shot for performance in demos.all.values() for shot in _shots(performance)]
+        self._drawn = dict(zip(shots, draw(shots, project.strings), strict=True))
+
+    def script(self, performance: Performance) -> dict[str, Any]:
+        """web/lesson/script.ts has the types. A beat with no caption is only measured."""
+        scenes = [scene for scene in performance.scenes if scene.beat.say or scene.is_last]
+        charts = [shot.kind for shot in _shots(performance) if shot.kind in _LIVE_CHARTS]
+        return {
+            "title": self._project.markdown.inline(
+                performance.demo.title, performance.place("title")
+            ),
+            "chart": charts[0] if charts else None,
+            "beats": [self._cue(scene) for scene in scenes],
+        }
+
+    def _cue(self, scene: Scene) -> dict[str, Any]:
+        performance = scene.performance
+        link = performance.link(scene.at)
+        return {
+            "link": write_link(Experiment(link.experiment.settings)),
+            "run": sum(end < scene.at for end in performance.run_ends),
+            "step": link.experiment.steps,
+            "display": {"show": "q", "path": "off", **link.display},
+            "caption": self._text(scene, "say"),
+            **scene.beat.model_dump(include={"seconds", "phase", "spotlight"}),
+        }
+
+    def _text(self, scene: Scene, key: str) -> Markup:
+        place = scene.performance.place("beats", scene.at, key)
+        with self._numbers.about(scene):
+            return self._project.markdown.inline(getattr(scene.beat, key), place)
+
+    def demo(self, call: Call) -> Markup:
+        (id,) = call.expect("demo id")
+        performance = self._demos.find(id)
+        self._shown[id] += 1
+        shots = _shots(performance)
+        pictures = [
+            {
+                "svg": self._drawn[shot],
+                "is_wide": shot.kind != "grid" or _is_wide(shot.scene),
+                "label": self._text(shot.scene, "label") if shot.kind == "grid" else "",
+            }
+            for shot in shots
+        ]
+        return self._project.render(
+            "lesson/demo.html",
+            id=id,
+            anchor=f"demo-{id}" + (f"-{self._shown[id]}" if self._shown[id] > 1 else ""),
+            script=self.script(performance),
+            pictures=pictures,
+            answer=self._answers.get(id),
+            body=call.body,
+        )
+
+    def predict(self, call: Call) -> Markup:
+        (id,) = call.expect("demo id")
+        self._demos.find(id)
+        if self._shown[id]:
+            raise call.error(f"This prediction comes after demo {id}", "Move it above the demo.")
+        markdown, rows = self._project.markdown, call.body_text.rstrip().split("\n")
+        starts = [at for at, row in enumerate(rows) if _OPTION.match(row)]
+        options = []
+        for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
+            mark, text = _OPTION.findall(" ".join(rows[start:end]))[0]
+            html = markdown.inline(text, call.place.below(start + 1))
+            options.append({"html": html, "is_right": bool(mark.strip())})
+        right = [Markup(option["html"]) for option in options if option["is_right"]]
+        if len(options) < 2 or len(right) != 1 or not starts[0]:
+            message = "A prediction needs a question, then options of which one is right"
+            raise call.error(message, 'Start the right one with "- [x]", the others with "- [ ]".')
+        self._answers[id] = right[0]
+        question = markdown.inline("\n".join(rows[: starts[0]]), call.place.below(1))
+        return self._project.render(
+            "lesson/predict.html", id=id, question=question, options=options
+        )
+
+    def figure(self, call: Call) -> Markup:
+        kind = call.options.get("chart", "grid")
+        if kind not in get_args(Picture):
+            raise call.error(f'Unknown chart "{kind}"', suggest(kind, get_args(Picture)))
+        source = re.sub(r"\bchart=\S*", "", call.text).strip()
+        if not source:
+            raise call.error("A figure of what?", "Write ::figure 3 or ::figure world=cliff.")
+        scene = self._demos.scene(source, call.place)
+        (svg,) = draw([Shot(scene, kind)], self._project.strings)
+        return self._project.render("lesson/figure.html", svg=svg, caption=call.body)
+
+
+def _is_wide(scene: Scene) -> bool:
+    """Whether the grid needs a row to itself for its numbers to be legible."""
+    rows = scene.performance.link(scene.at).experiment.settings.map.split("/")
+    return len(rows[0]) > _NARROW_COLUMNS
+
+
+def _shots(performance: Performance) -> list[Shot]:
+    """The figures that the beats ask for, or else the grid as the demo leaves it."""
+    asked = [Shot(scene, kind) for scene in performance.scenes for kind in scene.beat.figure]
+    return asked or [Shot(performance.scene(), "grid")]

@@ -1,0 +1,214 @@
+"""A content folder's demos: their runs, the names that each beat knows, and their claims."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from qengine import Experiment, LabError, read_link
+from qengine.experiments.links import Link
+from qengine.text.numbers import format_number
+from qengine.world.presets import Worlds
+from site_builder.content.toml_file import load_toml
+from site_builder.features.lesson.expressions import Evaluation, as_condition
+from site_builder.features.lesson.measures import MEASURES, WORDS, Value
+from site_builder.features.lesson.playing import Stop, play, play_seeds
+from site_builder.features.lesson.schema import Beat, Demo
+from site_builder.support.errors import BuildError, Place, suggest
+
+MOST_STEPS_OVER_SEEDS = 50_000_000
+_GOALS = ("until", "episode", "step")
+_RESERVED = (*MEASURES, "seeds")
+
+
+class Performance:
+    """One demo as the engine plays it. Nothing runs until a number is asked for."""
+
+    def __init__(self, id: str, demo: Demo, worlds: Worlds, place: Callable[..., Place]) -> None:
+        self.id, self.demo, self.place = id, demo, place
+        self.named = {beat.name: at for at, beat in enumerate(demo.beats) if beat.name}
+        self.stops: list[Stop] = []
+        self._links: list[Link] = []
+        self._check_names()
+        link = _read_setup([demo.setup], worlds, place("setup"))
+        for at, beat in enumerate(demo.beats):
+            goal = next((key for key in _GOALS if getattr(beat, key) is not None), "")
+            if beat.setup is not None:
+                link = _read_setup([demo.setup, beat.setup], worlds, place("beats", at, "setup"))
+            link = replace(
+                link, display={**link.display, **_display(beat, place("beats", at, "show"))}
+            )
+            start = link.experiment.settings if at == 0 or beat.setup is not None else None
+            self.stops.append(
+                Stop(place("beats", at, goal), start, beat.episode, beat.step, beat.until)
+            )
+            self._links.append(link)
+
+    @cached_property
+    def measured(self) -> list[dict[str, Value]]:
+        return play(self.stops)
+
+    @cached_property
+    def over_seeds(self) -> list[dict[str, list[Value]]]:
+        steps = sum(int(self.measured[at]["steps"]) for at in self.run_ends)
+        if steps * self.demo.seeds > MOST_STEPS_OVER_SEEDS:
+            message = f"{self.demo.seeds} seeds would take over {MOST_STEPS_OVER_SEEDS:,} steps"
+            raise self.place("seeds").error(message, "Ask for fewer with seeds = 20.")
+        return play_seeds(self.stops, self.demo.seeds, self.demo.title)
+
+    @property
+    def run_ends(self) -> list[int]:
+        """The last beat of each run."""
+        starts = [at for at, stop in enumerate(self.stops) if stop.start]
+        return [at - 1 for at in [*starts[1:], len(self.stops)]]
+
+    @property
+    def scenes(self) -> list["Scene"]:
+        return [Scene(self, at) for at in range(len(self.stops))]
+
+    def link(self, at: int) -> Link:
+        """The run that is on screen at a beat."""
+        settings = self._links[at].experiment.settings
+        experiment = Experiment(settings, steps=int(self.measured[at]["steps"]))
+        return Link(experiment, self._links[at].display)
+
+    def scene(self, name: str = "") -> "Scene":
+        """The beat of this name, or else the last."""
+        if name and name not in self.named:
+            message = f'Demo {self.id} has no beat named "{name}"'
+            raise BuildError(message, hint=suggest(name, self.named))
+        return Scene(self, self.named.get(name, len(self.stops) - 1))
+
+    def check_claims(self) -> None:
+        for scene in self.scenes:
+            for name, claim in scene.beat.claims.items():
+                scene.check(claim, self.place("beats", scene.at, "claims", name), name)
+
+    def _check_names(self) -> None:
+        for at, beat in enumerate(self.demo.beats):
+            if beat.name and self.named[beat.name] != at:
+                message = f'Two beats of demo {self.id} are named "{beat.name}"'
+                raise self.place("beats", at, "name").error(message, "Rename one.")
+            for name in beat.claims:
+                if name in _RESERVED:
+                    message = f'"{name}" is the name of a measure'
+                    raise self.place("beats", at, "claims", name).error(
+                        message, "Rename the claim."
+                    )
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One beat of a demo: what the names in an expression refer to."""
+
+    performance: Performance
+    at: int
+
+    @property
+    def beat(self) -> Beat:
+        return self.performance.demo.beats[self.at]
+
+    @property
+    def is_last(self) -> bool:
+        return self.at == len(self.performance.stops) - 1
+
+    def check(self, claim: str, place: Place, name: str | None = None) -> None:
+        evaluation = self.evaluation(asking=name)
+        try:
+            holds = as_condition(evaluation.of(claim))
+        except BuildError as error:
+            raise (error if error.file else place.error(error.message, error.hint)) from None
+        if not holds:
+            found = ", ".join(f"{key} = {_shown(value)}" for key, value in evaluation.found.items())
+            which = f'The claim "{name}" of demo {self.performance.id}' if name else "This claim"
+            message = f"{which} is false. Expected {claim.strip()}; found {found}"
+            raise place.error(message, "Change the set-up, or the claim and the text about it.")
+
+    def evaluation(self, asking: str | None = None) -> Evaluation:
+        """A claim sees only the claims above it, so that none can rest on itself."""
+        return Evaluation(lambda name, many: self._lookup(name, many, asking), WORDS)
+
+    def _lookup(self, name: str, many: bool, asking: str | None) -> Any:
+        performance = self.performance
+        other, dot, name = name.rpartition(".")
+        scene = performance.scene(other) if dot else self
+        claims = list(scene.beat.claims)
+        if asking and scene.at >= self.at:
+            claims = claims[: claims.index(asking)] if scene.at == self.at else []
+        if name in claims:
+            return scene.evaluation(asking=name).of(scene.beat.claims[name], many)
+        if name == "seeds":
+            return performance.demo.seeds
+        if name not in MEASURES:
+            raise BuildError(f'Unknown name "{name}"', hint=suggest(name, [*claims, *_RESERVED]))
+        if many:
+            return np.array(performance.over_seeds[scene.at][name])
+        return performance.measured[scene.at][name]
+
+
+class Demos:
+    def __init__(self, folder: Path, worlds: Worlds) -> None:
+        self.worlds = worlds
+        file = load_toml(folder / "demos.toml", dict[str, Demo])
+        self.all: dict[str, Performance] = {}
+        for id, demo in file.value.items():
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
+                hint = "Use letters, digits and hyphens: it goes into links."
+                raise file.place(id).error(f'A demo cannot be called "{id}"', hint)
+            self.all[id] = Performance(id, demo, worlds, lambda *keys, id=id: file.place(id, *keys))
+
+    def find(self, id: str) -> Performance:
+        if id not in self.all:
+            raise BuildError(f'There is no demo "{id}" in demos.toml', hint=suggest(id, self.all))
+        return self.all[id]
+
+    def scene(self, source: str, place: Place) -> Scene:
+        """`3` is the end of demo 3, `9.sarsa` a named beat, and `world=cliff episodes=5` a run."""
+        if "=" not in source:
+            id, _, beat = source.strip().partition(".")
+            return self.find(id).scene(beat)
+        words = source.replace("&", " ").split()
+        run = read_link(*words, worlds=self.worlds).experiment
+        setup = " ".join(word for word in words if not word.startswith(("episodes=", "steps=")))
+        beat_only = [Beat.model_construct(episode=run.episodes, step=run.steps)]
+        demo = Demo(title=source, setup=setup, beats=beat_only)
+        return Performance(source, demo, self.worlds, lambda *_: place).scene()
+
+
+def demo_link(folder: Path, worlds: Worlds, id: str) -> Link:
+    """The run that a demo ends on."""
+    return Demos(folder, worlds).find(id).link(-1)
+
+
+def _read_setup(setups: list[str], worlds: Worlds, place: Place) -> Link:
+    words = [word for setup in setups for word in re.sub(r"\s*=\s*", "=", setup).split()]
+    try:
+        link = read_link(*(word.rstrip(",;") for word in words), worlds=worlds)
+    except LabError as error:
+        raise place.error(str(error)) from None
+    if link.experiment != Experiment(link.experiment.settings) or link.demo is not None:
+        hint = "The beats say how far to train: write episode = 50 in one."
+        raise place.error("A set-up holds only settings", hint)
+    if link.experiment.settings.algo == "custom":
+        raise place.error("A demo cannot run a reader's code", "Pick a built-in algorithm.")
+    return link
+
+
+def _display(beat: Beat, place: Place) -> dict[str, str]:
+    given = {} if beat.show is None else {"show": beat.show}
+    if beat.path is not None:
+        given["path"] = "on" if beat.path else "off"
+    try:
+        return dict(read_link(overrides=given).display) if given else {}
+    except LabError as error:
+        raise place.error(str(error)) from None
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return f"'{value}'" if isinstance(value, str) else format_number(float(value), 6)

@@ -1,0 +1,127 @@
+"""Plays a demo's beats on the engine, on its own seed or on many, and caches what was measured."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import qengine
+from qengine import LabError, Run, Settings
+from qengine.planning.greedy import read_table
+from qengine.training import FOREVER
+from site_builder.features.lesson.expressions import Evaluation, as_condition
+from site_builder.features.lesson.measures import MEASURES, WORDS, Moment, Value, stage_for
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.progress import step
+
+MOST_STEPS = 2_000_000
+MOST_STEPS_UNTIL = 5_000
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Where a beat pauses the run. With no episode, step or condition, it stays where it is."""
+
+    place: Place
+    start: Settings | None = None
+    """Begin a new run with these settings first."""
+    episode: int | None = None
+    step: int | None = None
+    until: str | None = None
+
+
+def play(stops: list[Stop]) -> list[dict[str, Value]]:
+    """Every measure at each stop, on the seed that the settings name."""
+    return cached("demos", _key(stops), lambda: _play(stops, seed=None))
+
+
+def play_seeds(stops: list[Stop], seeds: int, label: str) -> list[dict[str, list[Value]]]:
+    """Every measure at each stop, for each of the seeds from 1 to `seeds`."""
+
+    def compute() -> list[dict[str, list[Value]]]:
+        with step(f"Measuring on {seeds} seeds: {label}"):
+            runs = [_play(stops, seed) for seed in range(1, seeds + 1)]
+        beats = zip(*runs, strict=True)
+        return [{name: [run[name] for run in beat] for name in MEASURES} for beat in beats]
+
+    return cached("demos", [*_key(stops), seeds], compute)
+
+
+@cache
+def _learning_fingerprint() -> str:
+    """Of the code that decides a measure. Editing the rest of the engine costs no new runs."""
+    here, engine = Path(__file__), Path(qengine.__file__).parent
+    learning = [*sorted(engine.glob("*.py")), engine / "agents", engine / "lab" / "explain.py"]
+    measuring = [here.with_name(f"{name}.py") for name in ("expressions", "measures", "playing")]
+    return fingerprint(*learning, *measuring)
+
+
+def _key(stops: list[Stop]) -> list[object]:
+    plan = [[at.start and at.start.as_dict(), at.episode, at.step, at.until] for at in stops]
+    return [_learning_fingerprint(), plan]
+
+
+def _play(stops: list[Stop], seed: int | None) -> list[dict[str, Value]]:
+    measured = []
+    for stop in stops:
+        try:
+            if stop.start:
+                moment = _begin(stop.start, seed)
+            moment = _advance(moment, stop, is_own_seed=seed is None)
+        except LabError as error:
+            which = "" if seed is None else f"On seed {seed}: "
+            raise stop.place.error(f"{which}{error}") from None
+        except BuildError as error:
+            raise stop.place.error(error.message, error.hint) from None
+        measured.append({name: measure(moment) for name, measure in MEASURES.items()})
+    return measured
+
+
+def _begin(settings: Settings, seed: int | None) -> Moment:
+    stage = stage_for(settings)
+    run = Run(settings if seed is None else settings.changed({"seed": seed}), stage.world)
+    return Moment(stage, run, read_table(stage.world, run.agent.table), 0)
+
+
+def _advance(before: Moment, stop: Stop, is_own_seed: bool) -> Moment:
+    """Another seed may be past a stop already, or never get there; it is measured as it stands."""
+    run = before.run
+    now = partial(Moment, before.stage, run, before.q, run.episode)
+    if is_own_seed:
+        _check_is_ahead("episode", stop.episode, run.episode)
+        _check_is_ahead("step", stop.step, run.total_steps)
+    if stop.step is not None:
+        run.advance(stop.step - run.total_steps, FOREVER)
+    elif stop.episode is not None:
+        run.advance(MOST_STEPS - run.total_steps, stop.episode)
+        if run.episode < stop.episode:
+            message = f"Episode {stop.episode} is more than {MOST_STEPS:,} steps away"
+            raise BuildError(message, hint="Ask for fewer episodes, or set a lower limit.")
+    if stop.until is None:
+        return now()
+    for _ in range(MOST_STEPS_UNTIL):
+        run.advance(1)
+        if _holds(stop.until, moment := now()):
+            return moment
+    if is_own_seed:
+        message = f'"{stop.until}" did not come true within {MOST_STEPS_UNTIL:,} steps'
+        raise BuildError(message, hint="Try another seed, or add episode = N to start later.")
+    return moment
+
+
+def _check_is_ahead(key: str, wanted: int | None, reached: int) -> None:
+    if wanted is not None and wanted < reached:
+        hint = "Count from the start of the run, and put the beats in order."
+        raise BuildError(f"The run is at {key} {reached} already, past {key} {wanted}", hint=hint)
+
+
+def _holds(condition: str, moment: Moment) -> bool:
+    def lookup(name: str, many: bool) -> Any:
+        if many:
+            raise BuildError("until looks at one run", hint="Leave out mean, median and rate.")
+        if name not in MEASURES:
+            raise BuildError(f'Unknown name "{name}"', hint=suggest(name, MEASURES))
+        return MEASURES[name](moment)
+
+    return bool(as_condition(Evaluation(lookup, WORDS).of(condition)))

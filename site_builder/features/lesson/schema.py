@@ -1,0 +1,44 @@
+"""What demos.toml may hold. docs/directives.md explains each key."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from site_builder.content.toml_file import Table
+from site_builder.features.lesson.playing import MOST_STEPS
+
+Picture = Literal["grid", "reward", "steps", "value", "error", "policy"]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Count = Annotated[int, Field(ge=0, le=MOST_STEPS)]
+
+
+class Beat(Table):
+    name: Name | None = None
+    setup: str | None = None
+    episode: Count | None = None
+    step: Count | None = None
+    until: str | None = None
+    say: str = ""
+    claims: dict[Name, str] = Field(default_factory=dict)
+    seconds: Annotated[float, Field(ge=0, le=60)] | None = None
+    phase: Literal["choose", "act", "update"] | None = None
+    spotlight: Literal["old", "reward", "next", "target"] | None = None
+    show: str | None = None
+    path: bool | None = None
+    figure: Annotated[
+        list[Picture], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+    ] = Field(default_factory=list)
+    label: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_count(self) -> Self:
+        if self.episode is not None and self.step is not None:
+            raise ValueError("Give episode or step, not both")
+        return self
+
+
+class Demo(Table):
+    title: Annotated[str, Field(min_length=1)]
+    setup: str = ""
+    seeds: Annotated[int, Field(ge=2, le=1000)] = 100
+    beats: Annotated[list[Beat], Field(min_length=1, max_length=50)]

@@ -1,0 +1,1 @@
+"""What makes the page run: Python, scripts, styles, fonts and their licences."""

@@ -1,0 +1,112 @@
+"""The page's fonts, cut down to the characters that it shows and inlined."""
+
+import base64
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from site_builder.support.cache import cache_folder, cached, fingerprint
+from site_builder.support.files import write_atomically
+from site_builder.support.progress import step
+from site_builder.support.toolchain import npm_file, toolchain_key
+
+INTER = "inter-ui"
+SERIF = "@fontsource-variable/source-serif-4"
+MATHS = "@fontsource/stix-two-math"
+FONT_PACKAGES = (INTER, SERIF, MATHS)
+_INTER_FILE = "variable/InterVariable.woff2"
+
+_WEIGHTS = (400, 700)
+_FEATURES = ["ccmp", "locl", "kern", "liga", "mark", "mkmk", "tnum", "lnum", "ssty", "dtls", "flac"]
+
+
+def _span(first: int, last: int) -> set[int]:
+    return set(range(first, last + 1))
+
+
+# Always there: for what readers type, and so that few edits of the text mean cutting fonts again.
+_BASIC = _span(0x20, 0x7E) | _span(0x3B1, 0x3C9) | set(map(ord, "\xa0°±·×÷Δ–—‘’“”•…′←↑→↓−≈≠≤≥"))
+_LATIN_1 = _span(0xA0, 0xFF)
+# Browsers draw these for MathML that does not hold them: italic letters, the root sign, bars.
+_IMPLIED_BY_MATHML = (
+    _span(0x1D434, 0x1D467) | _span(0x1D6FC, 0x1D71B) | set(map(ord, "ℎ√‾\u0302\u0305"))
+)
+
+
+@dataclass(frozen=True)
+class _Face:
+    family: str
+    package: str
+    file: str
+    characters: set[int]
+    style: str = "normal"
+    descriptors: str = f"font-weight:{_WEIGHTS[0]} {_WEIGHTS[1]};"
+
+
+def font_css(text: str) -> str:
+    """@font-face rules that cover `text`, as far as the fonts do."""
+    return "".join(
+        f'@font-face{{font-family:"{face.family}";font-style:{face.style};{face.descriptors}'
+        f"font-display:block;src:url(data:font/woff2;base64,{_woff2(face)})}}"
+        for face in _faces(_BASIC | {ord(letter) for letter in set(text) if letter >= " "})
+    )
+
+
+def inter_file() -> Path:
+    """The whole of Inter as TrueType, for drawing figures outside a browser."""
+    path = cache_folder("fonts") / f"inter-{toolchain_key()}.ttf"
+    if not path.exists():
+        from fontTools.ttLib.woff2 import decompress
+
+        font = io.BytesIO()
+        decompress(npm_file(INTER, _INTER_FILE), font)
+        write_atomically(path, font.getvalue())
+    return path
+
+
+def _faces(used: set[int]) -> Iterator[_Face]:
+    yield _Face("Inter Variable", INTER, _INTER_FILE, used | _LATIN_1)
+    maths = "files/stix-two-math-latin-400-normal.woff2"
+    yield _Face("Lesson Math", MATHS, maths, used | _IMPLIED_BY_MATHML, descriptors="")
+
+    # Source Serif comes as one file for each script. Latin is last there, and has first pick.
+    scripts = json.loads(npm_file(SERIF, "unicode.json").read_bytes())
+    remaining = set(used)
+    for script, ranges in reversed(scripts.items()):
+        characters = remaining & _parse_ranges(ranges)
+        remaining -= characters
+        for style in ("normal", "italic") if characters else ():
+            file = f"files/source-serif-4-{script}-wght-{style}.woff2"
+            descriptors = f"{_Face.descriptors}unicode-range:{ranges};"
+            yield _Face("Source Serif 4 Variable", SERIF, file, characters, style, descriptors)
+
+
+def _parse_ranges(ranges: str) -> set[int]:
+    bounds = [part.strip().removeprefix("U+").split("-") for part in ranges.split(",")]
+    return set().union(*(_span(int(ends[0], 16), int(ends[-1], 16)) for ends in bounds))
+
+
+def _woff2(face: _Face) -> str:
+    key = [toolchain_key(), fingerprint(Path(__file__)), face.file, sorted(face.characters)]
+    return base64.b64encode(cached("fonts", key, lambda: _cut(face))).decode()
+
+
+def _cut(face: _Face) -> bytes:
+    # Imported here because a build served from the cache would spend most of its time on it.
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+    from fontTools.varLib.instancer import instantiateVariableFont
+
+    with step(f"Trimming {Path(face.file).stem}"):
+        font = TTFont(npm_file(face.package, face.file), recalcTimestamp=False)
+        subsetter = subset.Subsetter(subset.Options(layout_features=_FEATURES, hinting=False))
+        subsetter.populate(unicodes=face.characters)
+        subsetter.subset(font)
+        if "fvar" in font:
+            axes = {axis.axisTag: None for axis in font["fvar"].axes}
+            instantiateVariableFont(font, axes | {"wght": _WEIGHTS}, inplace=True)
+        output = io.BytesIO()
+        font.save(output)
+        return output.getvalue()

@@ -1,0 +1,60 @@
+"""Bytes as text for the page: Brotli, then base 85. web/python/unpacker.ts reverses it."""
+
+import gzip
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypedDict
+
+import brotli
+import numpy
+
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.progress import step
+from site_builder.support.toolchain import npm_file, toolchain_key
+
+DECODER_PACKAGE = "brotli-dec-wasm"
+# The browser parses one element in one go, so a long asset is split over many.
+_LINE_LENGTH = 250_000
+
+
+class Packed(TypedDict):
+    lines: list[str]
+    size: int
+    checksum: int
+
+
+def pack(data: bytes, label: str, quality: int = 11) -> Packed:
+    """Compress and encode `data`. `label` names it in the progress of a first build."""
+
+    def compress() -> bytes:
+        with step(f"Compressing {label}"):
+            return bytes(brotli.compress(data, quality=quality, lgwin=24))
+
+    return _cached([data, quality], compress)
+
+
+def packed_decoder() -> Packed:
+    """The Brotli decoder itself, in gzip, which every browser can undo."""
+
+    def compress() -> bytes:
+        wasm = npm_file(DECODER_PACKAGE, "pkg/brotli_dec_wasm_bg.wasm").read_bytes()
+        return gzip.compress(wasm, mtime=0)
+
+    return _cached([DECODER_PACKAGE, toolchain_key()], compress)
+
+
+def encode(data: bytes) -> Packed:
+    """Five characters from "#" on for every four bytes. "~" stands in for "<", which HTML reads."""
+    words = numpy.frombuffer(data + bytes(-len(data) % 4), dtype="<u4")
+    places = 85 ** numpy.arange(4, -1, -1, dtype=numpy.uint32)
+    digits = (words[:, None] // places % 85 + ord("#")).astype(numpy.uint8)
+    text = digits.tobytes().decode("ascii").replace("<", "~")
+    return Packed(
+        lines=[text[start : start + _LINE_LENGTH] for start in range(0, len(text), _LINE_LENGTH)],
+        size=len(data),
+        checksum=int(words.sum(dtype=numpy.uint32)),
+    )
+
+
+def _cached(key_parts: list[object], compress: Callable[[], bytes]) -> Packed:
+    return cached("packed", [fingerprint(Path(__file__)), *key_parts], lambda: encode(compress()))

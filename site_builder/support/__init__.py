@@ -1,0 +1,1 @@
+"""Plumbing that every stage of the build may use."""

@@ -1,0 +1,26 @@
+"""Where the generator's own files and the author's content are."""
+
+from pathlib import Path
+
+from site_builder.support.errors import BuildError
+
+PACKAGE = Path(__file__).parents[1]
+TEMPLATES = PACKAGE / "templates"
+ENGINE = PACKAGE.parent / "qengine"
+# A wheel carries the checkout's content folder and project files inside the package.
+PROJECT_FILES = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+
+def bundled_content() -> Path:
+    return PROJECT_FILES / "content"
+
+
+def find_content(given: Path | None) -> Path | None:
+    """The content folder that the user means, or None if they named none and have none."""
+    if given and not given.is_dir():
+        hint = "Name the folder that holds site.toml, or make one with qlab init."
+        raise BuildError("There is no such folder", given, hint=hint)
+    folder = given or Path()
+    if (folder / "site.toml").is_file():
+        return folder
+    return folder / "content" if (folder / "content").is_dir() else given

@@ -1,0 +1,63 @@
+"""A comparison's runs, spread over the processor's cores."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing import get_context
+
+from qengine.compare import Comparison, Results
+from qengine.compare.cost import check_cost
+from qengine.compare.trial import Runner, Summary
+from qengine.text.errors import LabError
+from qengine.text.wording import use_translations
+
+# The most that Windows can wait on.
+MAX_WORKERS = 61
+_runner: Runner
+
+
+def run_comparison(
+    comparison: Comparison,
+    workers: int | None = None,
+    on_run: Callable[[], object] = lambda: None,
+    strings: Mapping[str, str] | None = None,
+) -> Results:
+    """Make every run, calling `on_run` after each. The caller has consent for any code in it."""
+    check_cost(comparison)
+    results = Results(comparison)
+    for code, numbers in comparison.runs_by_code().items():
+        pool = ProcessPoolExecutor(
+            min(workers or os.cpu_count() or 1, len(numbers), MAX_WORKERS),
+            # A fork would copy the progress bar's thread in mid-write, and Windows has no fork.
+            get_context("spawn"),
+            _begin,
+            (comparison, dict(strings or {}), code is not None),
+        )
+        try:
+            summaries = pool.map(_finish, numbers, chunksize=1 + len(numbers) // 1000)
+            for number, summary in zip(numbers, summaries, strict=True):
+                results.summaries[number] = summary
+                on_run()
+        except BrokenExecutor:
+            raise LabError("A worker process died. If memory ran out, use fewer workers.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results
+
+
+def _begin(comparison: Comparison, strings: dict[str, str], runs_code: bool) -> None:
+    global _runner  # noqa: PLW0603 (a worker serves one comparison)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends a worker with no traceback.
+    use_translations(strings)
+    if runs_code:
+        from qengine.reader import allow_code
+
+        allow_code()
+        sys.stdout = sys.stderr  # What the code prints is no part of the table.
+    _runner = Runner(comparison)
+
+
+def _finish(number: int) -> Summary:
+    return _runner.finish(number)
