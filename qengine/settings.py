@@ -233,7 +233,8 @@ class Settings:
                     "Give one number for each column, or wind=0 for none.",
                     listed=listed,
                     columns=columns,
-                )
+                ),
+                key="wind",
             )
 
 
@@ -258,7 +259,7 @@ def setting_key(text: str, also: tuple[str, ...] = ()) -> str:
     key = tidy_key(text)
     if key not in SPECS and key not in also:
         fix = suggest(key, [*SPECS, *also])
-        raise LabError(_("Unknown setting {key}. {fix}", key=quote(text), fix=fix))
+        raise LabError(_("Unknown setting {key}. {fix}", key=quote(text), fix=fix), key=key)
     return key
 
 
@@ -266,7 +267,7 @@ def live_key(text: str) -> str:
     """The key that `text` spells, which must be one that may change during a run."""
     key = setting_key(text)
     if not SPECS[key].live:
-        raise LabError(_("{key} cannot change during a run. Set it first.", key=key))
+        raise LabError(_("{key} cannot change during a run. Set it first.", key=key), key=key)
     return key
 
 
@@ -279,7 +280,7 @@ def parse_value(key: str, value: object) -> Value:
     try:
         return _TEXT_PARSERS[key](text)
     except LabError as error:
-        raise LabError(f"{key}: {error}") from None
+        raise error.about(key) from None
 
 
 def _joined(value: object, separator: str) -> str:
@@ -304,7 +305,7 @@ def parse_in_range(key: str, text: str, low: float, high: float, *, whole: bool)
                 )
             )
     except LabError as error:
-        raise LabError(f"{key}: {error}") from None
+        raise error.about(key) from None
     return number
 
 

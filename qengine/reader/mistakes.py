@@ -23,7 +23,7 @@ class CodeError(RunStopped):
 
     def __init__(self, reason: str, line: int | None = None, callers: tuple[int, ...] = ()) -> None:
         self.reason, self.line, self.callers = reason, line, callers
-        super().__init__(reason, line, callers)
+        super().__init__(reason)
         _latest.append((str(self), self.to_json()))
 
     def __str__(self) -> str:

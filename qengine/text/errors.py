@@ -6,6 +6,19 @@ from .wording import _
 class LabError(ValueError):
     """A mistake in what the user asked for. The message is one line: the cause and the fix."""
 
+    def __init__(self, message: str, *, key: str | None = None, setup: int | None = None) -> None:
+        super().__init__(message)
+        # The setting at fault, and in a comparison its set-up, counted from 1.
+        self.key, self.setup = key, setup
+        # The message without them, for showing beside the control.
+        self.reason = message
+
+    def about(self, key: str) -> "LabError":
+        """The same mistake, found in the value of `key`."""
+        error = LabError(f"{key}: {self.reason}", key=key)
+        error.reason = self.reason
+        return error
+
 
 def quote(text: str) -> str:
     """A user's text, made short and printable enough for a one-line message."""

@@ -83,7 +83,7 @@ def make_settings(values: Mapping[str, object], worlds: Worlds | None = None) ->
     worlds = {tidy_name(typed): world for typed, world in (worlds or {}).items()}
     if name not in world_names(worlds):
         fix = suggest(name, world_names(worlds))
-        raise LabError(_("Unknown world {name}. {fix}", name=quote(name), fix=fix))
+        raise LabError(_("Unknown world {name}. {fix}", name=quote(name), fix=fix), key="world")
     own = worlds.get(name, {})
     if not isinstance(own, Mapping):
         raise LabError(_("Give each world as a dict of settings, with its rows under map."))

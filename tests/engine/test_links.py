@@ -70,7 +70,7 @@ def test_a_history_means_what_doing_it_by_hand_does():
     run.drive(qengine.DOWN)
     run.advance(399)
     result = qengine.run("world=slippery&moves=0:ul,100:d&changes=100:alpha:.1,100:γ:.5&steps=500")
-    assert result.q == qengine.policy.read_table(run.world, run.agent.table)
+    assert result.q == qengine.planning.greedy.read_table(run.world, run.agent.table)
 
 
 def test_a_change_before_the_first_step_is_a_setting():

@@ -52,7 +52,8 @@ def play_seeds(stops: list[Stop], seeds: int, label: str) -> list[dict[str, list
 def _learning_fingerprint() -> str:
     """Of the code that decides a measure. Editing the rest of the engine costs no new runs."""
     here, engine = Path(__file__), Path(qengine.__file__).parent
-    learning = [*sorted(engine.glob("*.py")), engine / "agents", engine / "lab" / "explain.py"]
+    folders = [engine / name for name in ("agents", "planning", "world")]
+    learning = [*sorted(engine.glob("*.py")), *folders, engine / "lab" / "explain.py"]
     measuring = [here.with_name(f"{name}.py") for name in ("expressions", "measures", "playing")]
     return fingerprint(*learning, *measuring)
 
