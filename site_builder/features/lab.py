@@ -2,12 +2,14 @@
 
 from markupsafe import Markup
 
+from qengine.experiments.panels import read_panels
 from qengine.lab.frame import Frame, build_frame, changes_between
 from qengine.lab.session import Session
 from qengine.settings import ALGORITHMS, SPECS
 from qengine.world.presets import world_names
 from site_builder.content.project import Contribution, Project
 from site_builder.features.figures import grid_figure, render_figures
+from site_builder.markdown.directives import Block, Call
 
 # A few episodes in, the first screen has colour at once and most of the learning still ahead.
 _OPENING = "seed=7&episodes=9"
@@ -34,7 +36,13 @@ def contribute(project: Project) -> Contribution:
             }
         },
         page_data={"recording": recording},
+        directives=[Block("panels", _mark_panels)],
     )
+
+
+def _mark_panels(call: Call) -> Markup:
+    """From this place in the text to the next such mark, the lab shows these panels."""
+    return Markup('<div data-panels="{}"></div>').format(" ".join(read_panels(call.text)))
 
 
 def record_opening(worlds: dict[str, dict[str, str]]) -> list[Frame]:
