@@ -5,10 +5,15 @@ import zipfile
 from pathlib import Path
 
 from site_builder.support.errors import BuildError
-from site_builder.support.locations import ENGINE, PACKAGE, PROJECT_FILES, bundled_content
+from site_builder.support.locations import (
+    ENGINE,
+    PACKAGE,
+    PROJECT_FILES,
+    bundled_content,
+    source_files,
+)
 
 _STARTER = Path(__file__).with_name("starter")
-_NOT_SOURCE = {"__pycache__", "node_modules", "bundled"}
 _PROJECT_FILE_NAMES = ("pyproject.toml", "README.md", "LICENSE")
 
 
@@ -66,9 +71,7 @@ def _own_source_archive() -> bytes:
 
 
 def _files_under(folder: Path, prefix: str) -> dict[str, bytes]:
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
-        f"{prefix}/{name.as_posix()}": (folder / name).read_bytes()
-        for name in names
-        if _NOT_SOURCE.isdisjoint(name.parts)
+        f"{prefix}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for path in source_files(folder)
     }

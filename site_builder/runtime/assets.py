@@ -16,7 +16,7 @@ from site_builder.support.toolchain import npm_file
 # In the page, though not through the bundler: icons, and the styles that go with the maths.
 _INLINED_PACKAGES = (*FONT_PACKAGES, DECODER_PACKAGE, "lucide-static", "temml")
 # The first screen's charts wait for this bundle, so it is the first to download.
-_FIRST_BUNDLE = "draw"
+_FIRST_BUNDLES = ("draw", "charts")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Assets:
 def page_assets(text: str, numpy: bool = False) -> Assets:
     """The assets of a page that shows `text`, which decides what the fonts must cover."""
     code = bundles()
-    lazy = sorted(code["lazy"].items(), key=lambda entry: entry[0] != _FIRST_BUNDLE)
+    lazy = sorted(code["lazy"].items(), key=lambda entry: entry[0] not in _FIRST_BUNDLES)
     packages = [*map(Path, code["packages"]), *map(npm_file, _INLINED_PACKAGES)]
     return Assets(
         policy=content_policy([code["head"], code["main"], *code["lazy"].values()]),

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TypedDict
 
 from site_builder.support.cache import cached, fingerprint
+from site_builder.support.locations import source_files
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, node_modules, run_script
 
-_STYLES_FIRST = ["tokens", "controls", "layout"]
-_STYLES_LAST = ["print"]
+_STYLE_PLACES = {"tokens": -3, "controls": -2, "layout": -1, "print": 1}
 
 
 class Bundles(TypedDict):
@@ -17,7 +17,7 @@ class Bundles(TypedDict):
     main: str
     unpacker: str
     worker: str
-    lazy: dict[str, str]  # By the name of the folder that holds the lazy.ts.
+    lazy: dict[str, str]  # By the NAME of each NAME.bundle.ts.
     packages: list[str]  # The folders of the npm packages whose code is in any of them.
 
 
@@ -30,6 +30,11 @@ def bundles() -> Bundles:
 def _bundle() -> Bundles:
     lazy = {
         name: f"{name}/lazy.ts" for name in sorted(p.parent.name for p in WEB.glob("*/lazy.ts"))
+    }
+    lazy |= {
+        path.name.removesuffix(".bundle.ts"): path.relative_to(WEB).as_posix()
+        for path in source_files(WEB)
+        if path.name.endswith(".bundle.ts")
     }
     roles = {"head.ts": "page", "main.ts": "page"}
     roles |= {"python/unpacker.ts": "worker", "python/worker.ts": "worker"}
@@ -57,10 +62,9 @@ def _bundle() -> Bundles:
 
 
 def _stylesheets() -> list[Path]:
-    folder = WEB / "styles"
-    names = {path.stem for path in folder.glob("*.css")}
-    order = [*_STYLES_FIRST, *sorted(names.difference(_STYLES_FIRST, _STYLES_LAST)), *_STYLES_LAST]
-    return [folder / f"{name}.css" for name in order if name in names]
+    """Every style sheet in web/. Those that have no fixed place go by name."""
+    sheets = [path for path in source_files(WEB) if path.suffix == ".css"]
+    return sorted(sheets, key=lambda path: (_STYLE_PLACES.get(path.stem, 0), path.stem))
 
 
 def _package_of(file: Path) -> Path:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import platformdirs
 
 from site_builder.support.errors import BuildError
+from site_builder.support.locations import source_files
 
 T = TypeVar("T")
 
@@ -42,11 +43,8 @@ def fingerprint(*paths: Path) -> str:
     """A digest of files, and of all files under folders, that does not depend on where they are."""
     parts: list[object] = []
     for path in paths:
-        files = path.rglob("*") if path.is_dir() else [path]
-        names = {file.relative_to(path.parent).as_posix(): file for file in files}
-        for name, file in sorted(names.items()):
-            if "__pycache__" not in name and file.is_file():
-                parts += [name, file.read_bytes()]
+        for file in [path] if path.is_file() else source_files(path):
+            parts += [file.relative_to(path.parent).as_posix(), file.read_bytes()]
     return digest(parts)
 
 

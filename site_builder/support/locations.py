@@ -9,6 +9,17 @@ TEMPLATES = PACKAGE / "templates"
 ENGINE = PACKAGE.parent / "qengine"
 # A wheel carries the checkout's content folder and project files inside the package.
 PROJECT_FILES = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+_NOT_SOURCE = {"__pycache__", "node_modules", "bundled"}
+
+
+def source_files(folder: Path) -> list[Path]:
+    """The files under a folder that the generator ships, in the same order on every system."""
+    names = sorted(path.relative_to(folder).parts for path in folder.rglob("*") if path.is_file())
+    return [
+        folder.joinpath(*parts)
+        for parts in names
+        if _NOT_SOURCE.isdisjoint(parts) and not parts[-1].endswith("_test.ts")
+    ]
 
 
 def bundled_content() -> Path:

@@ -53,6 +53,12 @@ def run_script(script: str, payload: object) -> Any:
     return json.loads(result.stdout)
 
 
+def run_tests(path: Path) -> subprocess.CompletedProcess[str]:
+    """`deno test` on a file of web/, with the installed packages and no network."""
+    options = ["--cached-only", "--no-check", "--allow-read"]
+    return _deno(node_modules().parent, ["test", *options], [str(path)], "")
+
+
 def _install(home: Path) -> None:
     shutil.rmtree(home, ignore_errors=True)  # What an interrupted installation left.
     home.mkdir(exist_ok=True)

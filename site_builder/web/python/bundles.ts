@@ -1,6 +1,6 @@
 import { once, unpack } from "./assets.ts";
 
-/** The exports of web/<name>/lazy.ts, which is unpacked and evaluated on first use. */
+/** The exports of <name>.bundle.ts, which is unpacked and evaluated on first use. */
 export function loadBundle<T>(name: string): Promise<T> {
   return once(`bundle.${name}`, async () => {
     // The page's policy lists this text's hash, so it may run as an inline script.
