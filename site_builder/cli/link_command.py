@@ -1,15 +1,16 @@
 """qlab link."""
 
-import html
 import io
 import re
 import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote, urlsplit
 
 import typer
 
 from qengine import write_link
+from qengine.experiments.embed import embed_code
 from qengine.experiments.fragment import MAX_SHARED_LENGTH, write_pairs
 from qengine.experiments.links import Link
 from site_builder.cli.experiment import (
@@ -56,12 +57,8 @@ def link(
         page, address = "index.html", f"index.html{address}"
     if qr:
         _write_qr_code(address, qr)
-    embedded = html.escape(f"{page}#{embedded_fragment}")
     print(address, end="\n\n")
-    print(
-        f'<iframe src="{embedded}" title="Q-learning lab" width="600" height="500" '
-        'sandbox="allow-scripts" loading="lazy"></iframe>'
-    )
+    print(embed_code(f"{page}#{embedded_fragment}", "Q-learning lab"))
 
 
 def _fragments(words: list[str], code: Path | None, content: Path | None) -> tuple[str, str]:
@@ -79,7 +76,7 @@ def _fragments(words: list[str], code: Path | None, content: Path | None) -> tup
 
 def _fragment(setup: Link, **display: str) -> str:
     if setup.demo is not None:
-        view = {key: value for key, value in setup.display.items() if key == "view"}
+        view = {key: value for key, value in setup.display.items() if key in ("view", "panels")}
         return write_pairs({"demo": setup.demo, **view, **display})
     return write_link(setup.experiment, {**setup.display, **display})
 
@@ -94,7 +91,17 @@ def _page_address(url: str, words: list[str], content: Path | None) -> str:
         url = load_toml(folder / "site.toml", Site).value.url
     if url and not re.match(r"(https?|file)://\S", url):
         raise BuildError(f'"{url}" is not a whole address', hint="Start it with https://.")
-    return url.partition("#")[0].replace(" ", "%20")
+    return _in_ascii(url.partition("#")[0])
+
+
+def _in_ascii(url: str) -> str:
+    """As a browser would send it. Scanners guess the encoding of anything else, and differ."""
+    try:
+        parts = urlsplit(url)
+        host = parts.netloc.encode("idna").decode()
+    except ValueError:
+        raise BuildError(f'"{url}" does not name a host', hint="Check the address.") from None
+    return quote(url.replace(parts.netloc, host, 1), safe="%/:?[]@!$&'()*+,;=")
 
 
 def _write_qr_code(address: str, path: Path) -> None:

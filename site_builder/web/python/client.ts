@@ -5,6 +5,13 @@ import { startWorker, workerRefused } from "./assets.ts";
 import type { FromPython, ToPython } from "./protocol.ts";
 import { loadRuntime, loadWorkerUrl } from "./runtime.ts";
 
+interface Refusal {
+  error: string;
+  reason?: string;
+  key?: string | null;
+  setup?: number | null;
+}
+
 /** The engine refused a command. The message is one line, meant for the reader. */
 export class EngineError extends Error {
   /** Each bundle has its own copy of this class, and `instanceof` must hold across them. */
@@ -13,6 +20,19 @@ export class EngineError extends Error {
   }
 
   override name = "EngineError";
+  /** The message without the name of the key. */
+  readonly reason: string;
+  /** The setting at fault, if one is. */
+  readonly key: string | null;
+  /** The comparison's set-up at fault, if one is. */
+  readonly setup: number | null;
+
+  constructor({ error, reason = error, key = null, setup = null }: Refusal) {
+    super(error);
+    this.reason = reason;
+    this.key = key;
+    this.setup = setup;
+  }
 }
 
 export interface Command {
@@ -123,7 +143,7 @@ export class Python {
     if (message.kind === "reply") {
       const reply = JSON.parse(message.json);
       const call = this.#calls.shift()!;
-      if ("error" in reply) call.reject(new EngineError(reply.error));
+      if ("error" in reply) call.reject(new EngineError(reply));
       else call.resolve(reply.ok);
     }
     this.#watch();
