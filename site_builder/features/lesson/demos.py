@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from qengine import Experiment, LabError, read_link
 from qengine.experiments.links import Link
 from qengine.text.numbers import format_number
 from qengine.world.presets import Worlds
+from site_builder.content.folder import is_left_out, whatever_its_case
 from site_builder.content.toml_file import load_toml
 from site_builder.features.lesson.expressions import Evaluation, as_condition
 from site_builder.features.lesson.measures import MEASURES, WORDS, Value
@@ -153,13 +154,20 @@ class Scene:
 class Demos:
     def __init__(self, folder: Path, worlds: Worlds) -> None:
         self.worlds = worlds
-        file = load_toml(folder / "demos.toml", dict[str, Demo])
         self.all: dict[str, Performance] = {}
-        for id, demo in file.value.items():
-            if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
-                hint = "Use letters, digits and hyphens: it goes into links."
-                raise file.place(id).error(f'A demo cannot be called "{id}"', hint)
-            self.all[id] = Performance(id, demo, worlds, lambda *keys, id=id: file.place(id, *keys))
+        for path in _demo_files(folder):
+            file = load_toml(path, dict[str, Demo])
+            for id, demo in file.value.items():
+                self._check_id(id, file.place(id))
+                self.all[id] = Performance(id, demo, worlds, partial(file.place, id))
+
+    def _check_id(self, id: str, place: Place) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
+            hint = "Use letters, digits and hyphens: it goes into links."
+            raise place.error(f'A demo cannot be called "{id}"', hint)
+        if id in self.all:
+            other = self.all[id].place().file.name
+            raise place.error(f'{other} has a demo "{id}" too', "Rename one.")
 
     def find(self, id: str) -> Performance:
         if id not in self.all:
@@ -182,6 +190,11 @@ class Demos:
 def demo_link(folder: Path, worlds: Worlds, id: str) -> Link:
     """The run that a demo ends on."""
     return Demos(folder, worlds).find(id).link(-1)
+
+
+def _demo_files(folder: Path) -> list[Path]:
+    more = sorted(whatever_its_case(folder / "demos").glob("*.[tT][oO][mM][lL]"))
+    return [folder / "demos.toml", *(path for path in more if not is_left_out(path))]
 
 
 def _read_setup(setups: list[str], worlds: Worlds, place: Place) -> Link:

@@ -119,6 +119,7 @@ MEASURES: dict[str, Measure] = {
     "alpha": lambda at: at.run.rates.alpha,
     "epsilon": lambda at: at.run.rates.epsilon,
     "episode": lambda at: at.run.episode,
+    "this_episode": lambda at: at.run.episode + (at.run.episode_steps > 0),
     "steps": lambda at: at.run.total_steps,
     # The table.
     "value": lambda at: at.run.agent.table[at.stage.world.start].best,
@@ -136,6 +137,7 @@ MEASURES: dict[str, Measure] = {
     **{f"optimal_{name}": _optimal_value(action) for action, name in enumerate(ACTION_NAMES)},
     "optimal_moves": lambda at: at.stage.optimal_moves,
     # The episodes since the beat before.
+    "since": lambda at: at.earlier_episode + 1,
     "mean_reward": lambda at: _mean(at.since_last_beat(at.run.returns)),
     "mean_steps": lambda at: _mean(at.since_last_beat(at.run.lengths)),
     "lowest": lambda at: min(at.since_last_beat(at.run.start_values)),
