@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from ..text.wording import _
 from .measures import MEASURES
-from .results import Results
+from .scores import Scores
 from .statistics import Estimate
 from .verdicts import failure_notes, judge, score_heading
 
 Row = list[object]
 
 
-def as_text(results: Results) -> str:
+def as_text(results: Scores) -> str:
     comparison = results.comparison
     verdicts = judge(results, comparison.measure)
     table = [(_("Set-up"), _("Mean ± 95%"), _("Runs"), "")] + [
@@ -36,7 +36,7 @@ def as_text(results: Results) -> str:
     return "\n".join([heading, "", *lines, *([""] if notes else []), *notes])
 
 
-def as_csv(results: Results, table: str) -> str:
+def as_csv(results: Scores, table: str) -> str:
     """One of TABLES. It starts with a byte order mark, without which Excel misreads α."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_kept_as_text, row) for row in TABLES[table](results))
@@ -48,13 +48,13 @@ def _kept_as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell and not cell[0].isalpha() else cell
 
 
-def _group_columns(results: Results) -> tuple[Row, list[Row]]:
+def _group_columns(results: Scores) -> tuple[Row, list[Row]]:
     comparison = results.comparison
     header: Row = ["setup", *(sweep.key for sweep in comparison.sweeps)]
     return header, [[comparison.labels[group.setup], *group.point] for group in comparison.groups]
 
 
-def _interval_header(results: Results) -> Row:
+def _interval_header(results: Scores) -> Row:
     measures = MEASURES[results.comparison.unit]
     return [f"{measure}_{part}" for measure in measures for part in ("mean", "low95", "high95")]
 
@@ -69,7 +69,7 @@ def _intervals(estimates: Iterable[Estimate | None]) -> Row:
     return cells
 
 
-def _means(results: Results) -> Iterator[Row]:
+def _means(results: Scores) -> Iterator[Row]:
     header, names = _group_columns(results)
     yield [*header, "runs", "stopped", *_interval_header(results)]
     for group, name in enumerate(names):
@@ -77,7 +77,7 @@ def _means(results: Results) -> Iterator[Row]:
         yield [*name, *_counts(results, group), *_intervals(estimates)]
 
 
-def _curves(results: Results) -> Iterator[Row]:
+def _curves(results: Scores) -> Iterator[Row]:
     comparison = results.comparison
     header, names = _group_columns(results)
     unit = comparison.unit.removesuffix("s")
@@ -90,7 +90,7 @@ def _curves(results: Results) -> Iterator[Row]:
             yield [*name, start + 1, end, *counts, *_intervals(points)]
 
 
-def _runs(results: Results) -> Iterator[Row]:
+def _runs(results: Scores) -> Iterator[Row]:
     comparison = results.comparison
     header, names = _group_columns(results)
     yield [*header, "seed", *MEASURES[comparison.unit], "total_steps", "stopped_because"]
@@ -100,7 +100,7 @@ def _runs(results: Results) -> Iterator[Row]:
             yield [*name, comparison.seed_of(number), *scores, run.steps, run.failure]
 
 
-def _counts(results: Results, group: int) -> tuple[int, int]:
+def _counts(results: Scores, group: int) -> tuple[int, int]:
     return len(results.scores(group)), len(results.failures(group))
 
 

@@ -5,22 +5,36 @@ one with a number in front, like `2.alpha`, for that set-up alone.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from urllib.parse import quote as escape
 
 from ..experiments.fragment import read_pairs, write_pairs
 from ..experiments.links import DISPLAY, read_link, settings_pairs
-from ..settings import parse_in_range, setting_key, tidy_key
+from ..settings import parse_in_range, setting_key, tidy_key, tidy_name
 from ..text.errors import LabError, quote
 from ..text.wording import _
 from ..world.presets import Worlds, make_settings
-from .plan import MAX_SETUPS, OPTIONS, Comparison, Setup, check_setup_count, make_comparison
+from .plan import (
+    MAX_SETUPS,
+    OPTIONS,
+    Comparison,
+    Setup,
+    check_setup_count,
+    in_setup,
+    make_comparison,
+)
 
 KEY = "compare"
+# A name and its code, for each of the reader's own files.
+Programs = Sequence[tuple[str, str]]
 
 
 def read_comparison(
-    *texts: str, worlds: Worlds | None = None, overrides: Mapping[str, object] | None = None
+    *texts: str,
+    worlds: Worlds | None = None,
+    overrides: Mapping[str, object] | None = None,
+    programs: Programs = (),
 ) -> Comparison:
     """Read URLs, fragments or `key=value` pairs. Later ones win, and `overrides` win over all."""
     layers: list[Mapping[str, object]] = []
@@ -34,16 +48,22 @@ def read_comparison(
         if "episodes" in layer or "steps" in layer:
             merged = {key: merged[key] for key in merged if key not in ("episodes", "steps")}
         merged |= layer
-    return comparison_from(merged, worlds)
+    return comparison_from(merged, worlds, programs)
 
 
-def comparison_from(values: Mapping[str, object], worlds: Worlds | None = None) -> Comparison:
+def comparison_from(
+    values: Mapping[str, object], worlds: Worlds | None = None, programs: Programs = ()
+) -> Comparison:
     """A link's keys and values, as text or not, checked and put together."""
     shared: dict[str, object] = {}
     own: dict[int, dict[str, object]] = {}
     for typed_key, value in values.items():
         if numbered := re.fullmatch(r"([0-9]{1,3})\.(.+)", typed_key):
-            own.setdefault(int(numbered[1]), {})[setting_key(numbered[2], ("name",))] = value
+            number = int(numbered[1])
+            try:
+                own.setdefault(number, {})[setting_key(numbered[2], ("name",))] = value
+            except LabError as error:
+                raise in_setup(error, number) from None
         elif typed_key in ("changes", "moves"):
             raise LabError(
                 _("A comparison cannot repeat what was done during a run. Give plain settings.")
@@ -53,26 +73,31 @@ def comparison_from(values: Mapping[str, object], worlds: Worlds | None = None) 
     if "," in str(shared.get("algo", "")):
         raise LabError(_("List the algorithms under compare, as in compare=q-learning,sarsa."))
     options = {key: shared.pop(key) for key in OPTIONS if key in shared}
+    # With no word of the set-ups, the files are all that there is to compare.
+    if programs and KEY not in shared and "algo" not in shared:
+        shared |= {KEY: max([len(programs), *own]), "algo": "custom"}
     starts = _starts(shared.pop(KEY, max([1, *own])))
+    tables = [{**shared, **start, **own.get(number, {})} for number, start in enumerate(starts, 1)]
+    if programs:
+        _give_programs(tables, shared, programs)
+        for number in range(len(starts) + 1, len(tables) + 1):
+            tables[number - 1] |= own.get(number, {})
     for number in own:
-        if not 1 <= number <= len(starts):
+        if not 1 <= number <= len(tables):
             raise LabError(
                 _(
                     "There is no set-up {number}. Number them from 1 to {count}.",
                     number=number,
-                    count=len(starts),
+                    count=len(tables),
                 )
             )
     setups = []
-    for number, start in enumerate(starts, 1):
-        given = {**shared, **start, **own.get(number, {})}
+    for number, given in enumerate(tables, 1):
         name = str(given.pop("name", ""))
         try:
             setups.append(Setup(make_settings(given, worlds), name))
         except LabError as error:
-            if str(error).partition(":")[0] not in own.get(number, {}):
-                raise
-            raise LabError(_("Set-up {number}, {problem}", number=number, problem=error)) from None
+            raise (in_setup(error, number) if error.key in own.get(number, {}) else error) from None
     return make_comparison(setups, options)
 
 
@@ -101,6 +126,28 @@ def _starts(value: object) -> list[dict[str, object]]:
     names = [name for name in text.split(",") if name.strip()]
     check_setup_count(len(names))
     return [{"algo": name} for name in names]
+
+
+def _give_programs(
+    tables: list[dict[str, object]], shared: Mapping[str, object], programs: Programs
+) -> None:
+    """One program serves every custom set-up. Several take one each, and add those they lack."""
+    custom = [table for table in tables if tidy_name(str(table.get("algo"))) == "custom"]
+    if 1 < len(programs) < len(custom):
+        raise LabError(
+            _(
+                "{setups} set-ups have algo=custom, and there are {files} files. "
+                "Give one file for each, or one for all.",
+                setups=len(custom),
+                files=len(programs),
+            )
+        )
+    added = [{**shared, "algo": "custom"} for _program in programs[len(custom) :]]
+    tables += added
+    for table, (name, code) in zip(custom + added, cycle(programs)):
+        table["code"] = code
+        if len(programs) > 1:
+            table.setdefault("name", name)
 
 
 def _unpacked(key: str, value: str) -> str:

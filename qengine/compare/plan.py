@@ -21,8 +21,9 @@ MAX_RUNS = 20_000
 MAX_LENGTHS = {"episodes": 1_000_000, "steps": 100_000_000}
 MAX_NAME_LENGTH = 40
 CURVE_POINTS = 100
+SWEEPS = ("sweep", "sweep2")
 # The keys of a comparison that are not settings.
-OPTIONS = ("seeds", "episodes", "steps", "from", "measure", "sweep", "sweep2")
+OPTIONS = ("seeds", "episodes", "steps", "from", "measure", *SWEEPS)
 _SEED_COUNT = int(SPECS["seed"].high) + 1
 _SHORT_NAMES = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda": "λ"}
 
@@ -121,7 +122,7 @@ class Comparison:
             self.unit: str(self.length),
             "from": str(self.scored_from),
             "measure": self.measure,
-            **dict(zip(("sweep", "sweep2"), map(str, self.sweeps), strict=False)),
+            **dict(zip(SWEEPS, map(str, self.sweeps), strict=False)),
         }
 
 
@@ -137,13 +138,15 @@ def make_comparison(setups: Sequence[Setup], options: Mapping[str, object]) -> C
     unit = "steps" if "steps" in options else "episodes"
     length = whole(unit, Comparison.length, 1, MAX_LENGTHS[unit])
     comparison = Comparison(
-        setups=tuple(Setup(setup.settings, _tidy_name(setup.name)) for setup in setups),
+        setups=tuple(
+            Setup(each.settings, _tidy_name(each.name, n)) for n, each in enumerate(setups, 1)
+        ),
         seeds=whole("seeds", Comparison.seeds, 2, MAX_SEEDS),
         unit=unit,
         length=length,
         scored_from=whole("from", Comparison.scored_from, 1, length),
         measure=_measure(str(options.get("measure", Comparison.measure)), unit),
-        sweeps=tuple(read_sweep(str(options[k])) for k in ("sweep", "sweep2") if options.get(k)),
+        sweeps=tuple(_sweep(k, str(options[k])) for k in SWEEPS if options.get(k)),
     )
     _check_sweeps(comparison)
     return comparison
@@ -154,17 +157,34 @@ def check_setup_count(count: int) -> None:
         raise LabError(_("Compare 1 to {most} set-ups, not {count}.", most=MAX_SETUPS, count=count))
 
 
+def in_setup(error: LabError, number: int) -> LabError:
+    """The same mistake, found in this set-up."""
+    message = _("Set-up {number}, {problem}", number=number, problem=error)
+    placed = LabError(message, key=error.key, setup=number)
+    placed.reason = error.reason
+    return placed
+
+
+def _sweep(option: str, text: str) -> Sweep:
+    try:
+        return read_sweep(text)
+    except LabError as error:
+        error.key = option
+        raise
+
+
 def _measure(text: str, unit: str) -> str:
     name = text.strip().lower()
     if name not in MEASURES[unit]:
         fix = suggest(name, list(MEASURES[unit]))
         raise LabError(
-            _("{key}: unknown value {text}. {fix}", key="measure", text=quote(text), fix=fix)
+            _("{key}: unknown value {text}. {fix}", key="measure", text=quote(text), fix=fix),
+            key="measure",
         )
     return name
 
 
-def _tidy_name(text: str) -> str:
+def _tidy_name(text: str, setup: int) -> str:
     name = " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
     if len(name) > MAX_NAME_LENGTH:
         raise LabError(
@@ -172,7 +192,9 @@ def _tidy_name(text: str) -> str:
                 "Shorten the name {name} to {most} characters.",
                 name=quote(name),
                 most=MAX_NAME_LENGTH,
-            )
+            ),
+            key="name",
+            setup=setup,
         )
     return name
 
@@ -180,11 +202,14 @@ def _tidy_name(text: str) -> str:
 def _check_sweeps(comparison: Comparison) -> None:
     keys = [sweep.key for sweep in comparison.sweeps]
     if len(set(keys)) < len(keys):
-        raise LabError(_("Both sweeps are of {key}. Pick two different settings.", key=keys[0]))
-    for key in keys:
+        raise LabError(
+            _("Both sweeps are of {key}. Pick two different settings.", key=keys[0]), key="sweep2"
+        )
+    for option, key in zip(SWEEPS, keys, strict=False):
         if not any(setup.settings.algo in SPECS[key].algorithms for setup in comparison.setups):
             raise LabError(
-                _("None of these algorithms uses {key}, so sweep another setting.", key=key)
+                _("None of these algorithms uses {key}, so sweep another setting.", key=key),
+                key=option,
             )
     groups = len(comparison.setups) * prod(len(sweep.values) for sweep in comparison.sweeps)
     if groups > MAX_GROUPS or groups * comparison.seeds > MAX_RUNS:

@@ -1,33 +1,72 @@
-"""Results as plain data for the charts and the table. web/compare/report.ts has its types."""
+"""Results as plain data for the charts and the table."""
 
-from functools import lru_cache
 from itertools import pairwise
 from math import inf
+from typing import TypedDict
 
-from ..planning.greedy import greedy_path
-from ..planning.optimum import NoOptimum, optimal_q
-from ..settings import SPECS, Settings
+from ..settings import SPECS
 from ..text.wording import _
-from ..world import GridWorld
 from .measures import MEASURES
-from .plan import Comparison
-from .results import Results
+from .reference import Reference, reference
+from .scores import Scores
 from .statistics import Estimate
 from .verdicts import failure_notes, judge, score_heading
 
-# Planning on a larger map would hold up the runs.
-_MOST_CELLS_TO_PLAN = 400
-Data = dict[str, object]
+# A mean and its margin.
+Interval = tuple[float, float]
+# A run's number, its seed, and its score unless it was stopped.
+RunScore = tuple[int, int, float | None]
 
 
-def build_view(results: Results, measure: str) -> Data:
+class Row(TypedDict):
+    """One set-up, at one point of the sweeps."""
+
+    setup: int
+    point: list[float]
+    label: str
+    finished: int
+    stopped: int
+    score: str
+    interval: Interval | None
+    verdict: str
+    curve: list[Interval]
+
+
+class Axis(TypedDict):
+    label: str
+    values: list[float]
+
+
+class View(TypedDict):
     """One measure: a row for each group, and what the chart needs besides."""
+
+    measure: str
+    heading: str
+    lower_leads: bool
+    unit: str
+    length: int
+    # How many episodes or steps a point of a curve stands for.
+    point_width: int
+    x: list[float]
+    scored_from: int | None
+    setups: list[str]
+    sweeps: list[Axis]
+    reference: Reference | None
+    rows: list[Row]
+    winner: int
+    # For each set-up, its best row.
+    best_rows: list[int]
+    notes: list[str]
+    problems: list[str]
+
+
+def build_view(results: Scores, measure: str) -> View:
     comparison = results.comparison
     spec, verdicts = MEASURES[comparison.unit][measure], judge(results, measure)
-    rows = [
+    rows: list[Row] = [
         {
             "setup": group.setup,
-            "point": group.point,
+            "point": list(group.point),
             "label": group.label,
             "finished": len(results.scores(index, measure)),
             "stopped": len(results.failures(index)),
@@ -40,6 +79,7 @@ def build_view(results: Results, measure: str) -> Data:
         }
         for index, group in enumerate(comparison.groups)
     ]
+    winner, *best_rows = _best_rows(results, measure)
     spans = pairwise(comparison.edges)
     return {
         "measure": _(spec.label),
@@ -51,17 +91,20 @@ def build_view(results: Results, measure: str) -> Data:
         "x": [end if spec.is_final else (start + 1 + end) / 2 for start, end in spans],
         "scored_from": None if spec.is_final else comparison.scored_from,
         "setups": comparison.labels,
-        "sweeps": [{"label": _(SPECS[s.key].label), "values": s.values} for s in comparison.sweeps],
-        "optimum": optimum(comparison, measure),
+        "sweeps": [
+            {"label": _(SPECS[s.key].label), "values": list(s.values)} for s in comparison.sweeps
+        ],
+        "reference": reference(comparison, measure),
         "rows": rows,
-        "best_rows": [_best_group(results, measure, at) for at in range(len(comparison.setups))],
+        "winner": winner,
+        "best_rows": best_rows,
         "notes": verdicts.notes,
         "problems": failure_notes(results),
     }
 
 
-def run_scores(results: Results, measure: str) -> list[list[tuple[int, int, float | None]]]:
-    """For each group, its runs: number, seed, and score unless it was stopped."""
+def run_scores(results: Scores, measure: str) -> list[list[RunScore]]:
+    """For each group, its runs."""
     comparison = results.comparison
     index = list(MEASURES[comparison.unit]).index(measure)
     return [
@@ -73,32 +116,8 @@ def run_scores(results: Results, measure: str) -> list[list[tuple[int, int, floa
     ]
 
 
-def optimum(comparison: Comparison, measure: str) -> float | None:
-    """What the best policy scores, if all groups share that and it is known exactly."""
-    keys = [key for key, spec in SPECS.items() if spec.of_world or key == "gamma"]
-    tasks = {tuple(getattr(group.settings, key) for key in keys) for group in comparison.groups}
-    if len(tasks) > 1 or len(comparison.groups[0].settings.map) > _MOST_CELLS_TO_PLAN:
-        return None
-    optima = _optima(comparison.groups[0].settings)
-    return optima.get(measure) if comparison.unit == "episodes" or measure == "value" else None
-
-
-@lru_cache(maxsize=1)
-def _optima(settings: Settings) -> dict[str, float]:
-    world = GridWorld(settings)
-    try:
-        q = optimal_q(world, settings.gamma)
-    except NoOptimum:
-        return {}
-    optima = {"value": max(q[world.start] or [0.0])}
-    if settings.gamma == 1:
-        optima["reward"] = optima["value"]
-    if not world.slip and (path := greedy_path(world, q)).ending in ("goal", "exit", "pit"):
-        optima["steps"] = path.moves
-    return optima
-
-
-def _best_group(results: Results, measure: str, setup: int) -> int:
+def _best_rows(results: Scores, measure: str) -> list[int]:
+    """Each set-up's best group, and before them the best of all."""
     comparison = results.comparison
     sign = 1 if MEASURES[comparison.unit][measure].lower_leads else -1
 
@@ -106,7 +125,8 @@ def _best_group(results: Results, measure: str, setup: int) -> int:
         found = results.estimate(group, measure)
         return bool(results.failures(group)), sign * found.mean if found else inf
 
-    return min(comparison.groups_of(setup), key=rank)
+    bests = [min(comparison.groups_of(at), key=rank) for at in range(len(comparison.setups))]
+    return [min(bests, key=rank), *bests]
 
 
 def _interval(found: Estimate) -> tuple[float, float]:

@@ -23,7 +23,7 @@ SLICE_SECONDS = 0.04
 _UPDATES_PER_PIECE = 4000
 _READER_STEPS_PER_PIECE = 20
 # A summary as JSON values, for the way between workers and into the build's cache.
-Packed = tuple[int, str, str | None]
+SummaryJson = tuple[int, str, str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +40,11 @@ class Summary:
         points = len(self.numbers) // 3 - 1
         return self.numbers[3 + measure * points : 3 + (measure + 1) * points]
 
-    def packed(self) -> Packed:
+    def to_json(self) -> SummaryJson:
         return self.steps, pack(self.numbers), self.failure
 
     @classmethod
-    def unpack(cls, steps: int, numbers: str, failure: str | None) -> "Summary":
+    def from_json(cls, steps: int, numbers: str, failure: str | None) -> "Summary":
         return cls(steps, array("d", b64decode(numbers)), failure)
 
 

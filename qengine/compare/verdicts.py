@@ -5,7 +5,7 @@ from itertools import combinations
 
 from ..text.wording import _
 from .measures import MEASURES
-from .results import FEWEST_SEEDS_TO_JUDGE, Gap, Results
+from .scores import FEWEST_SEEDS_TO_JUDGE, Gap, Scores
 from .statistics import Estimate
 
 
@@ -16,7 +16,7 @@ class Verdicts:
     notes: list[str]
 
 
-def score_heading(results: Results, measure: str) -> str:
+def score_heading(results: Scores, measure: str) -> str:
     comparison = results.comparison
     spec = MEASURES[comparison.unit][measure]
     span = {"first": f"{comparison.scored_from:,}", "last": f"{comparison.length:,}"}
@@ -30,7 +30,7 @@ def score_heading(results: Results, measure: str) -> str:
     return _("{measure}, episodes {first}–{last}", measure=name, **span)
 
 
-def judge(results: Results, measure: str) -> Verdicts:
+def judge(results: Scores, measure: str) -> Verdicts:
     comparison = results.comparison
     groups = comparison.groups
     lower_leads = MEASURES[comparison.unit][measure].lower_leads
@@ -46,7 +46,7 @@ def judge(results: Results, measure: str) -> Verdicts:
     notes = []
     if len(means) > 1:
         leader = (min if lower_leads else max)(means, key=means.__getitem__)
-        gaps = {group: results.gap(group, leader, measure) for group in means if group != leader}
+        gaps = results.gaps_to(leader, [group for group in means if group != leader], measure)
         for group, gap in gaps.items():
             rows[group] = _against(gap, groups[leader].label)
         rows[leader] = _leading(lower_leads, any(gap.is_within_noise for gap in gaps.values()))
@@ -77,7 +77,7 @@ def judge(results: Results, measure: str) -> Verdicts:
     return Verdicts(rows, notes)
 
 
-def failure_notes(results: Results) -> list[str]:
+def failure_notes(results: Scores) -> list[str]:
     """For each set-up that lost runs: how many, and what stopped the first of them."""
     comparison, notes = results.comparison, []
     for setup, label in enumerate(comparison.labels):

@@ -15,9 +15,9 @@ from ..compare.links import comparison_from, read_comparison, write_comparison
 from ..compare.measures import MEASURES
 from ..compare.plan import Comparison
 from ..compare.race import Lane
-from ..compare.report import Data, build_view, run_scores
+from ..compare.report import View, build_view, run_scores
 from ..compare.results import Results
-from ..compare.trial import SLICE_SECONDS, Packed, Runner, Summary
+from ..compare.trial import SLICE_SECONDS, Runner, Summary, SummaryJson
 from ..experiments.fragment import MAX_SHARED_LENGTH
 from ..experiments.links import write_link
 from ..text.errors import LabError
@@ -25,6 +25,7 @@ from ..text.wording import _
 from ..world.presets import has_edited_map
 from . import bridge
 
+Data = dict[str, object]
 Draft = Mapping[str, object]
 
 
@@ -72,15 +73,15 @@ class _Worker:
     def work(self, more: list[int]) -> Data:
         """Add runs to the queue and work on it for one slice."""
         self.queue += more
-        done: list[tuple[int, Packed]] = []
+        done: list[tuple[int, SummaryJson]] = []
         deadline = perf_counter() + SLICE_SECONDS
         while self.queue and perf_counter() < deadline:
             if summary := self.runner.work(self.queue[0]):
-                done.append((self.queue.popleft(), summary.packed()))
+                done.append((self.queue.popleft(), summary.to_json()))
         return {"done": done, "progress": self.runner.progress}
 
-    def gather(self, done: list[tuple[int, Packed]], measure: str) -> Data:
-        self.results.summaries |= {number: Summary.unpack(*packed) for number, packed in done}
+    def gather(self, done: list[tuple[int, SummaryJson]], measure: str) -> View:
+        self.results.summaries |= {number: Summary.from_json(*packed) for number, packed in done}
         return build_view(self.results, measure)
 
     def conclude(self) -> Data:

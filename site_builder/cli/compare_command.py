@@ -36,7 +36,8 @@ def compare(
         int | None, typer.Option(min=1, help="How many processes.  [default: one for each core]")
     ] = None,
     code: Annotated[
-        Path | None, typer.Option(metavar="FILE.py", help="Your own Python, for algo=custom.")
+        list[Path] | None,
+        typer.Option(metavar="FILE.py", help="Your own Python. Each file is a set-up of its own."),
     ] = None,
     allow_code: AllowCodeOption = False,
     content: ContentOption = None,
@@ -49,18 +50,18 @@ def compare(
 
     Example: qlab compare compare=q-learning,sarsa world=cliff seeds=50 from=101
     """
-    from qengine.compare import read_comparison, write_comparison
+    from qengine.compare import write_comparison
     from qengine.compare.cost import check_cost
     from qengine.compare.exports import as_csv
 
-    if not words:
+    if not words and not code:
         raise LabError(f"Say what to compare, as in: {_EXAMPLE}")
     if svg and svg.suffix.lower() != ".svg":
         raise BuildError("The chart is written as SVG", svg, hint="End the name with .svg.")
-    own = {"code": read_text(code)} if code else {}
-    comparison = read_comparison(*words, worlds=author_worlds(content), overrides=own)
+    own = {path: read_text(path) for path in code or []}
+    comparison = _with_files(words or [], own, content)
     check_cost(comparison)
-    _check_code(comparison, own.get("code"), allow_code)
+    _check_code(comparison, list(own.values()), allow_code)
 
     results = _run(comparison, workers)
     if csv:
@@ -73,13 +74,21 @@ def compare(
         raise LabError(f"Every run was stopped. {results.summaries[0].failure}")
 
 
-def _check_code(comparison: "Comparison", own: str | None, allowed: bool) -> None:
+def _with_files(words: list[str], files: dict[Path, str], content: Path | None) -> "Comparison":
+    from qengine.compare.links import read_comparison
+    from qengine.compare.plan import MAX_NAME_LENGTH
+
+    stems = [path.stem for path in files]
+    names = stems if len(set(stems)) == len(stems) else map(str, files)
+    programs = [(n[-MAX_NAME_LENGTH:], code) for n, code in zip(names, files.values(), strict=True)]
+    return read_comparison(*words, worlds=author_worlds(content), programs=programs)
+
+
+def _check_code(comparison: "Comparison", own: list[str], allowed: bool) -> None:
     sources = [source for source in comparison.runs_by_code() if source is not None]
-    if own is not None and own not in sources:
-        raise LabError("No set-up uses that code. Add one, as in compare=q-learning,custom.")
     if "" in sources:
         raise LabError("algo=custom needs code. Add --code FILE.py.")
-    if not allowed and (foreign := [source for source in sources if source != own]):
+    if not allowed and (foreign := [source for source in sources if source not in own]):
         for source in foreign:
             show_code(source)
         raise LabError("This comparison holds the code above. To run it, add --allow-code.")

@@ -5,7 +5,8 @@ import signal
 import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 
 from qengine.compare import Comparison, Results
 from qengine.compare.cost import check_cost
@@ -50,6 +51,7 @@ def run_comparison(
 def _begin(comparison: Comparison, strings: dict[str, str], runs_code: bool) -> None:
     global _runner  # noqa: PLW0603 (a worker serves one comparison)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends a worker with no traceback.
+    Thread(target=_end_with_parent, daemon=True).start()
     use_translations(strings)
     if runs_code:
         from qengine.reader import allow_code
@@ -57,6 +59,13 @@ def _begin(comparison: Comparison, strings: dict[str, str], runs_code: bool) -> 
         allow_code()
         sys.stdout = sys.stderr  # What the code prints is no part of the table.
     _runner = Runner(comparison)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed gets no chance to end its workers."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _finish(number: int) -> Summary:

@@ -1,6 +1,8 @@
 """qlab compare, and the comparisons that an author bakes into the page."""
 
 import re
+import subprocess
+import sys
 from html import unescape
 from math import hypot
 from xml.etree import ElementTree
@@ -88,6 +90,28 @@ def test_when_every_run_is_stopped_the_command_fails(qlab, tmp_path):
     (tmp_path / "mine.py").write_text("def update(*_):\n    return 1 / 0\n", encoding="utf-8")
     done = qlab("compare", "compare=custom", "seeds=2", "--code", "mine.py")
     assert done.returncode == 1 and "Line 2" in done.stderr
+
+
+def test_two_files_of_code_are_two_set_ups(qlab, tmp_path):
+    for name, value in (("low", -1), ("high", 2)):
+        (tmp_path / f"{name}.py").write_text(f"def update(*_):\n    return {value}\n", "utf-8")
+    words = ("seeds=5", "episodes=9", "measure=value", "--code", "low.py", "--code", "high.py")
+    rows = [line.split()[:2] for line in qlab("compare", *words).stdout.splitlines()[3:5]]
+    assert rows == [["low", "−1.000"], ["high", "2.000"]]
+
+
+def test_a_killed_command_leaves_no_workers(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "print('working', flush=True)\ndef update(*_): return 0\n", "utf-8"
+    )
+    words = ["compare", "--code", tmp_path / "slow.py", "steps=10000000", "seeds=2", "--workers=2"]
+    with subprocess.Popen(
+        [sys.executable, "-u", "-m", "site_builder", *words], stderr=subprocess.PIPE, text=True
+    ) as command:
+        assert "working" in command.stderr.readline()
+        command.kill()
+        # The workers share the pipe, so it closes only when the last of them has gone.
+        command.communicate(timeout=20)
 
 
 @pytest.fixture

@@ -149,18 +149,3 @@ def test_a_name_stays_text_in_a_spreadsheet(name):
     for table in ("means", "curves", "runs"):
         assert rows_of(results, table)[0]["setup"] == "'" + name.strip()
     assert rows_of(results, "means")[0]["reward_mean"].startswith("-")
-
-
-@pytest.mark.parametrize(
-    ("link", "measure", "expected"),
-    [
-        ("world=windy", "steps", 15),
-        ("world=cliff", "reward", -13),
-        ("world=noisy", "value", pytest.approx(1.434375)),
-        ("world=slippery", "steps", None),
-        ("compare=2&2.gamma=0.5", "value", None),
-        ("gamma=1&step_reward=1", "value", None),
-    ],
-)
-def test_the_optimum_is_drawn_only_where_it_is_shared_and_exact(link, measure, expected):
-    assert build_view(Results(read_comparison(link)), measure)["optimum"] == expected

@@ -141,3 +141,36 @@ def test_sweeps_as_people_type_them(text, values):
 def test_a_mistake_is_named(link, message):
     with pytest.raises(LabError, match=message):
         read_comparison(link)
+
+
+@pytest.mark.parametrize(
+    ("link", "key", "setup"),
+    [
+        ("compare=2&2.alpha=7", "alpha", 2),
+        ("compare=2&alpha=7", "alpha", None),
+        ("compare=2&2.alpah=1", "alpah", 2),
+        ("compare=2&2.wind=1,1", "wind", 2),
+        ("compare=2&2.name=" + "x" * 41, "name", 2),
+        ("sweep=alpha:0,1&sweep2=gamma:0,7", "sweep2", None),
+        ("episodes=5&from=6", "from", None),
+    ],
+)
+def test_a_mistake_carries_its_key_and_set_up(link, key, setup):
+    with pytest.raises(LabError) as caught:
+        read_comparison(link)
+    assert (caught.value.key, caught.value.setup) == (key, setup)
+
+
+@pytest.mark.parametrize(
+    ("link", "files", "expected"),
+    [
+        ("seeds=5", "ab", [("a", "A"), ("b", "B")]),
+        ("compare=sarsa", "ab", [("SARSA", ""), ("a", "A"), ("b", "B")]),
+        ("compare=custom,sarsa&3.name=Mine", "ab", [("a", "A"), ("SARSA", ""), ("Mine", "B")]),
+        ("compare=custom,custom&2.alpha=1", "a", [("α 0.5", "A"), ("α 1", "A")]),
+    ],
+)
+def test_each_file_of_code_is_a_set_up(link, files, expected):
+    comparison = read_comparison(link, programs=[(name, name.upper()) for name in files])
+    codes = [setup.settings.code for setup in comparison.setups]
+    assert list(zip(comparison.labels, codes, strict=True)) == expected

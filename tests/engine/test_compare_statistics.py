@@ -97,3 +97,30 @@ def test_nothing_is_judged_on_few_seeds_or_before_the_end():
     cancelled = results_with([1] * 9, [9] * 9)
     del cancelled.summaries[17]
     assert judge(cancelled, "reward").rows == ["", ""]
+
+
+def sweep_with(means, noise, seeds=5):
+    """A sweep whose cells have these true means, plus the seed's luck and their own."""
+    results = Results(read_comparison(f"sweep=alpha:0.1..1:10&sweep2=q0:0..1:4&seeds={seeds}"))
+    for seed in range(seeds):
+        shared = noise.gauss(0, 1)
+        for cell, mean in enumerate(means):
+            score = mean + shared + noise.gauss(0, 1)
+            results.summaries[seed * len(means) + cell] = Summary(1, array("d", [score] * 3))
+    return results
+
+
+@pytest.mark.parametrize(
+    "others", [[0] * 39, [-0.01] * 4 + [-20] * 35, [-step / 4 for step in range(39)]]
+)
+def test_a_sweeps_best_cell_is_called_worse_at_most_one_time_in_twenty(others):
+    noise = random.Random(1)
+    rows = (judge(sweep_with([0, *others], noise), "reward").rows for _ in range(200))
+    assert sum(" below " in cells[0] for cells in rows) <= 10
+
+
+def test_a_large_sweep_on_few_seeds_tells_plainly_different_cells_apart():
+    results = sweep_with([0] + [-8] * 39, random.Random(1))
+    assert all(" below " in row for row in judge(results, "reward").rows[1:])
+    # With the risk split among all 780 pairs, most of them would pass for noise.
+    assert sum(results.gap(cell, 0).is_within_noise for cell in range(1, 40)) > 20

@@ -1,6 +1,6 @@
 """Holds what a comparison claims against what was measured."""
 
-from qengine.compare.report import optimum
+from qengine.compare.reference import reference
 from qengine.compare.statistics import Estimate
 from qengine.compare.verdicts import failure_notes
 from qengine.text.errors import LabError
@@ -21,24 +21,24 @@ def check_claims(measured: Measured) -> None:
             raise place.error(error.message, error.hint) from None
 
 
-def score(measured: Measured, reference: str) -> Estimate:
+def score(measured: Measured, name: str) -> Estimate:
     """A group's mean, which a text may rest on only if none of its runs was stopped."""
-    results, group = measured.results, measured.group(reference)
+    results, group = measured.results, measured.group(name)
     found = results.estimate(group)
     if found is None or results.failures(group):
-        raise BuildError(f'"{reference}" has no mean to quote. {" ".join(failure_notes(results))}')
+        raise BuildError(f'"{name}" has no mean to quote. {" ".join(failure_notes(results))}')
     return found
 
 
 def known_optimum(measured: Measured) -> float:
     comparison = measured.comparison
-    best = optimum(comparison, comparison.measure)
+    best = reference(comparison, comparison.measure)
     if best is None:
         raise BuildError(
             f'"{measured.name}" has no single known optimum',
-            hint="Its set-ups must share a small world and γ. Write the number instead.",
+            hint="Its set-ups must share a small world, γ and step limit. Or write a number.",
         )
-    return best
+    return best["value"]
 
 
 def _check(measured: Measured, claim: Claim) -> None:
@@ -63,13 +63,11 @@ def _check(measured: Measured, claim: Claim) -> None:
         )
 
 
-def _gap(measured: Measured, reference: str, other: Quantity) -> tuple[Estimate, str]:
+def _gap(measured: Measured, name: str, other: Quantity) -> tuple[Estimate, str]:
     """How far the group lies above `other`, and `other` in words."""
     if isinstance(other, str) and other != "optimum":
         described = f"{other} ({score(measured, other)})"
-        return measured.results.gap(
-            measured.group(reference), measured.group(other)
-        ).size, described
+        return measured.results.gap(measured.group(name), measured.group(other)).size, described
     number = known_optimum(measured) if isinstance(other, str) else other
-    found = score(measured, reference)
+    found = score(measured, name)
     return Estimate(found.mean - number, found.margin), format_number(number)

@@ -9,7 +9,7 @@ from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.links import KEY, comparison_from
 from qengine.compare.plan import OPTIONS
-from qengine.compare.trial import Packed, Summary
+from qengine.compare.trial import Summary, SummaryJson
 from qengine.settings import tidy_key, write_value
 from qengine.text.errors import LabError
 from qengine.text.numbers import parse_number
@@ -47,7 +47,8 @@ class Measured:
             comparison = comparison_from({k: v for k, (v, _) in given.items()}, self.project.worlds)
             check_cost(comparison)
         except LabError as error:
-            path = next((path for key, (_, path) in given.items() if _names(error, key)), ())
+            paths = {tidy_key(key): path for key, (_, path) in given.items()}
+            path = paths.get(f"{error.setup}.{error.key}" if error.setup else str(error.key), ())
             raise self.file.place(self.name, *path).error(str(error)) from None
         if any(setup.settings.algo == "custom" for setup in comparison.setups):
             message = "A figure cannot run algo=custom"
@@ -60,14 +61,14 @@ class Measured:
 
     @cached_property
     def results(self) -> Results:
-        def run() -> list[Packed]:
+        def run() -> list[SummaryJson]:
             with step(f"Running the comparison {self.name}"):
                 done = run_comparison(self.comparison, strings=self.project.strings)
-            return [summary.packed() for summary in done.summaries.values()]
+            return [summary.to_json() for summary in done.summaries.values()]
 
         packed = cached("comparisons", [self.link, _engine(), self.project.strings], run)
         results = Results(self.comparison)
-        results.summaries = {number: Summary.unpack(*each) for number, each in enumerate(packed)}
+        results.summaries = {number: Summary.from_json(*each) for number, each in enumerate(packed)}
         return results
 
     def group(self, reference: str) -> int:
@@ -87,13 +88,6 @@ class Measured:
             if sweeps
             else f'It has no sweep, so write "{setup}".',
         )
-
-
-def _names(error: LabError, key: str) -> bool:
-    """Whether the message is about this key of the link, which it then starts with or quotes."""
-    number, _dot, name = key.rpartition(".")
-    start = f"Set-up {number}, {tidy_key(name)}:" if number else f"{tidy_key(name)}:"
-    return str(error).startswith(start) or f"'{name}'" in str(error)
 
 
 @cache

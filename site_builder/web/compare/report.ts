@@ -43,8 +43,9 @@ export interface View {
   scored_from: number | null;
   setups: string[];
   sweeps: { label: string; values: number[] }[];
-  optimum: number | null;
+  reference: { value: number; label: string } | null;
   rows: Row[];
+  winner: number;
   /** For each set-up, its best row. */
   best_rows: number[];
   notes: string[];

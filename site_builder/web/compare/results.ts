@@ -64,7 +64,7 @@ export class Results {
       ...view.rows.map((row) => new Option(`${row.label}: ${row.score || "–"}`)),
     );
     all('[data-csv="curves"]')[0].hidden = view.sweeps.length > 0;
-    this.choose(isNew ? view.best_rows[0] : this.chosen);
+    this.choose(isNew ? view.winner : this.chosen);
   }
 
   private choose(row: number): void {

@@ -52,9 +52,9 @@ function learningCurves(view: View, size: Size, page: Document): Drawn {
         : unit,
       yLabel: view.measure,
       xDomain: [0, length],
-      yDomain: settledRange(lines, view.optimum),
+      yDomain: settledRange(lines, view.reference?.value ?? null),
     },
-    view.optimum,
+    view.reference?.value ?? null,
     page,
   );
   if (scored_from && scored_from > length / 20) {
@@ -79,9 +79,9 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
   );
   const axis = isLogarithmic ? t("{setting}, as a power of ten", { setting: label }) : label;
   const xLabel = view.problems.length ? `× ${t("runs were stopped")} · ${axis}` : axis;
-  const yDomain = range(lines.flatMap(({ low, high }) => [low!, high!]), view.optimum);
+  const yDomain = range(lines.flatMap(({ low, high }) => [low!, high!]), view.reference?.value ?? null);
   const spec = { ...size, xLabel, yLabel: view.heading, lines, yDomain };
-  const chart = new NamedChart(spec, view.optimum, page);
+  const chart = new NamedChart(spec, view.reference?.value ?? null, page);
   const spots: Spot[] = [];
   chart.add(view.rows.flatMap((row, index) => {
     if (!row.stopped && !row.interval) return [];

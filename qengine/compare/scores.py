@@ -1,0 +1,107 @@
+"""The finished runs of a comparison. Nothing here depends on the order in which they came."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..text.errors import LabError, quote, suggest
+from ..text.wording import _
+from .measures import MEASURES
+from .plan import Comparison
+from .statistics import RISK, Estimate, estimate
+from .trial import Summary
+
+# With fewer, one lucky seed decides, and a t interval is not to be trusted.
+FEWEST_SEEDS_TO_JUDGE = 5
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One group's score less another's, seed by seed."""
+
+    size: Estimate
+
+    @property
+    def is_identical(self) -> bool:
+        return self.size.mean == 0 and self.size.margin == 0
+
+    @property
+    def is_within_noise(self) -> bool:
+        return self.size.margin is None or abs(self.size.mean) <= self.size.margin
+
+
+class Scores:
+    """Methods take a group's index, and a measure's name if not the comparison's own."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.summaries: dict[int, Summary] = {}
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.summaries) == self.comparison.run_count
+
+    @property
+    def total_steps(self) -> int:
+        return sum(summary.steps for summary in self.summaries.values())
+
+    def runs(self, group: int) -> dict[int, Summary]:
+        """The group's runs that are over, by number, in order of seed."""
+        numbers = self.comparison.runs_of(group)
+        return {number: self.summaries[number] for number in numbers if number in self.summaries}
+
+    def failures(self, group: int) -> dict[int, str]:
+        return {number: run.failure for number, run in self.runs(group).items() if run.failure}
+
+    def scores(self, group: int, measure: str | None = None) -> list[float]:
+        index = self._index(measure)
+        return [run.score(index) for run in self.runs(group).values() if not run.failure]
+
+    def estimate(self, group: int, measure: str | None = None) -> Estimate | None:
+        """The mean score of the runs that reached their end, with its 95% interval."""
+        scores = self.scores(group, measure)
+        return estimate(scores) if scores else None
+
+    def curve(self, group: int, measure: str | None = None) -> list[Estimate]:
+        index = self._index(measure)
+        curves = [run.curve(index) for run in self.runs(group).values() if not run.failure]
+        return [estimate(point) for point in zip(*curves, strict=True)]
+
+    def can_be_judged(self, group: int) -> bool:
+        """Survivors flatter a group, so one that lost a run is held against no other."""
+        enough = self.is_complete and self.comparison.seeds >= FEWEST_SEEDS_TO_JUDGE
+        return enough and not self.failures(group)
+
+    def gap(self, first: int, second: int, measure: str | None = None) -> Gap:
+        """Runs share seeds, so they are paired. The 5% risk is split among all pairs of groups."""
+        count = len(self.comparison.groups)
+        pairs = max(1, count * (count - 1) // 2)
+        return Gap(estimate(self._differences(first, second, measure), RISK / pairs))
+
+    def gaps_to(self, leader: int, others: Sequence[int], measure: str) -> dict[int, Gap]:
+        """A sweep has too many pairs to split the risk among, and only the leader's matter.
+
+        By Holm's method, the risk is split among the gaps that have not yet proved clear.
+        """
+        if not self.comparison.sweeps:
+            return {group: self.gap(group, leader, measure) for group in others}
+        differences = {group: self._differences(group, leader, measure) for group in others}
+        doubtful = len(others)
+        while True:
+            gaps = {group: Gap(estimate(differences[group], RISK / doubtful)) for group in others}
+            left = sum(gap.is_within_noise for gap in gaps.values())
+            if left in (0, doubtful):
+                return gaps
+            doubtful = left
+
+    def _differences(self, first: int, second: int, measure: str | None) -> list[float]:
+        if not self.is_complete or self.failures(first) or self.failures(second):
+            raise LabError(_("Runs were stopped or are missing, so this gap cannot be measured."))
+        pairs = zip(self.scores(first, measure), self.scores(second, measure), strict=True)
+        return [one - other for one, other in pairs]
+
+    def _index(self, measure: str | None) -> int:
+        names, name = list(MEASURES[self.comparison.unit]), measure or self.comparison.measure
+        if name not in names:
+            fix = suggest(name, names)
+            raise LabError(_("Unknown measure {name}. {fix}", name=quote(name), fix=fix))
+        return names.index(name)
