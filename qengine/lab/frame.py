@@ -1,109 +1,146 @@
-"""A frame is everything that the lab shows, as plain data. web/lab/frame.ts has its types."""
+"""A frame is everything that the lab shows, as plain data. Long lists are packed as text."""
 
 from collections.abc import Mapping
+from typing import TypedDict
 
-from ..experiments.events import Experiment
 from ..experiments.links import write_link
 from ..planning.greedy import read_table
 from ..planning.optimum import QTable
-from ..settings import ALGORITHMS, SPECS, Settings, write_value
+from ..settings import Value
 from ..text.packing import flatten, pack
 from ..text.wording import _
 from ..world.presets import has_edited_map
-from .episode_log import EpisodeLog
 from .explain import cell_name, explain
-from .pictures import inside_pictures, main_picture, sweep_picture
+from .pictures import Picture, inside_pictures, main_picture, sweep_picture
+from .series import Series, series_of, side_by_side
 from .session import Session
+from .timeline import Future, Notches
+from .transport import JobKind
 
-Frame = dict[str, object]
+
+class Inspected(TypedDict):
+    state: int
+    name: str
+    tile: str
+    values: list[float] | None
+    optimal: list[float] | None
+    visits: int
+
+
+class Measures(TypedDict):
+    episode: str
+    error: str
+    policy: str
+    complete: bool
+
+
+class Progress(TypedDict):
+    kind: JobKind
+    progress: float | None
+
+
+class Frame(TypedDict):
+    run: int  # Differs whenever a new run has started.
+    settings: dict[str, Value]
+    edited: bool
+    display: dict[str, str]
+    link: str
+    future: Future | None
+    timeline: Notches
+    episode: int  # How many are finished.
+    step_episode: int  # The one that the last step belongs to, counted from 1.
+    episode_steps: int
+    total_steps: int
+    furthest_episode: int
+    alpha: float
+    epsilon: float
+    last_return: float | None
+    mean_return: float | None
+    agent: int
+    q: str
+    grid: Picture
+    beside: list[Picture]
+    sweep_change: float | None
+    step: dict[str, object] | None
+    inspected: Inspected | None
+    series: Series
+    previous: Series | None
+    measures: Measures
+    optimum: float | None
+    job: Progress | None
+    can_undo: bool
+    can_redo: bool
+    failure: str | None
+    notice: str
+
+
+# The keys of a frame that differ from the last one's. The page lays them over the frame it has.
+FrameChanges = dict[str, object]
 
 
 def build_frame(session: Session) -> Frame:
-    timeline, truth, settings = session.timeline, session.truth, session.settings
-    world, run, log, job = timeline.world, timeline.run, timeline.log, session.job
+    timeline, truth, viewing = session.timeline, session.truth, session.viewing
+    world, run, log, job = timeline.world, timeline.run, timeline.log, session.transport.job
     q = read_table(world, run.agent.table)
-    beside = inside_pictures(world, run) if session.looking_inside else []
+    beside = inside_pictures(world, run) if viewing.looking_inside else []
+    series, previous = side_by_side(series_of(timeline), session.previous)
     return {
         "run": session.run_number,
-        "settings": settings.as_dict(),
-        "edited": has_edited_map(settings, session.worlds),
-        "display": dict(session.display),
-        "link": write_link(session.experiment, session.display),
-        "future": _future(session),
+        "settings": run.settings.as_dict(),
+        "edited": has_edited_map(run.settings, session.worlds),
+        "display": dict(viewing.display),
+        "link": write_link(session.transport.experiment, viewing.display),
+        "future": timeline.future,
+        "timeline": timeline.notches,
         "episode": run.episode,
+        "step_episode": run.episode + (run.episode_steps > 0),
         "episode_steps": run.episode_steps,
         "total_steps": run.total_steps,
         "furthest_episode": timeline.furthest_episode,
+        "alpha": run.rates.alpha,
         "epsilon": run.rates.epsilon,
         "last_return": log.recent[-1] if log.recent else None,
         "mean_return": log.recent_mean,
         "agent": run.state,
         "q": pack(flatten(q)),
-        "grid": main_picture(world, run, q, truth, session.display),
-        "beside": [sweep_picture(truth)] if session.sweeping else beside,
+        "grid": main_picture(world, run, q, truth, viewing.display),
+        "beside": [sweep_picture(truth)] if viewing.sweeping else beside,
         "sweep_change": truth.largest_change if truth.sweeps else None,
-        "step": run.last_step and explain(world, run.agent, run.last_step),
+        "step": explain(world, run.agent, run.last_step) if run.last_step else None,
         "inspected": _inspected(session, q),
-        "series": _series(log, _label(settings, session.previous and session.previous[0])),
-        "previous": session.previous
-        and _series(session.previous[1], _label(session.previous[0], settings, earlier=True)),
+        "series": series,
+        "previous": previous,
         "measures": _measures(session),
         "optimum": truth.start_value,
-        "job": job and {"kind": job.kind, "progress": job.progress(run)},
+        "job": {"kind": job.kind, "progress": job.progress(run)} if job else None,
         "can_undo": bool(session.undos),
         "can_redo": bool(session.redos),
         "failure": run.failure,
-        "notice": session.notice or _standing_notice(session),
+        "notice": session.transport.notice or _standing_notice(session),
     }
 
 
-def changes_between(before: Mapping[str, object], after: Frame) -> Frame:
-    """The keys of `after` that differ. The page lays them over the frame that it has."""
+def changes_between(before: Mapping[str, object], after: Mapping[str, object]) -> FrameChanges:
     return {key: value for key, value in after.items() if key not in before or before[key] != value}
 
 
-def _future(session: Session) -> dict[str, object] | None:
-    """What lies ahead after going back, for `Session.recall_future`. The link stops short of it."""
-    timeline = session.timeline
-    if timeline.furthest_step <= timeline.run.total_steps:
-        return None
-    whole = Experiment(timeline.settings, tuple(timeline.events), steps=timeline.furthest_step)
-    return {"link": write_link(whole), "episodes": timeline.furthest_episode}
-
-
-def _series(log: EpisodeLog, label: str) -> dict[str, object]:
-    packed = {name: pack(values) for name, values in log.series().items()}
-    return {"label": label, "width": log.width, **packed}
-
-
-def _label(settings: Settings, other: Settings | None, earlier: bool = False) -> str:
-    """Name a run by how it differs from the other one on the charts."""
-    values, others = settings.as_dict(), (other or settings).as_dict()
-    differing = [key for key in values if values[key] != others[key]]
-    if "algo" in differing:
-        return _(ALGORITHMS[settings.algo])
-    if len(differing) == 1 and SPECS[differing[0]].kind != "text":
-        return f"{_(SPECS[differing[0]].label)} {write_value(values[differing[0]])}"
-    return _("previous run") if earlier else _("this run")
-
-
-def _measures(session: Session) -> dict[str, object]:
+def _measures(session: Session) -> Measures:
     wanted = session.milestones_to_measure()
     measured = [
         (milestone.checkpoint.episode, *milestone.measures[:2])
         for milestone in wanted
         if milestone.measures and session.truth.has_measured(milestone)
     ]
-    names = ("episode", "error", "policy")
-    packed = {name: pack(point[at] for point in measured) for at, name in enumerate(names)}
-    return {**packed, "complete": len(measured) == len(wanted)}
+    episode, error, policy = (pack(point[at] for point in measured) for at in range(3))
+    complete = len(measured) == len(wanted)
+    return {"episode": episode, "error": error, "policy": policy, "complete": complete}
 
 
-def _inspected(session: Session, q: QTable) -> dict[str, object] | None:
-    state, world = session.inspected, session.timeline.world
+def _inspected(session: Session, q: QTable) -> Inspected | None:
+    state, world = session.viewing.inspected, session.timeline.world
     if state is None or not 0 <= state < world.states:
         return None
-    hidden = session.display.get("show") == "hidden"
+    hidden = session.viewing.display.get("show") == "hidden"
     visits = session.timeline.run.visits[state]
     optimum = None if hidden else session.truth.optimum
     return {
@@ -111,7 +148,7 @@ def _inspected(session: Session, q: QTable) -> dict[str, object] | None:
         "name": cell_name(world, state),
         "tile": "?" if hidden else world.tiles[state],
         "values": None if hidden and not visits else q[state],
-        "optimal": optimum and optimum[state],
+        "optimal": optimum[state] if optimum else None,
         "visits": visits,
     }
 

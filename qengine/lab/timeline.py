@@ -3,9 +3,11 @@
 import pickle
 from collections import deque
 from dataclasses import dataclass
+from typing import Literal, TypedDict
 
 from ..experiments.events import MAX_EVENTS, MOVE, Event, Experiment, replay
 from ..experiments.history import too_many_events
+from ..experiments.links import portable, read_link, write_link
 from ..planning.greedy import read_table
 from ..planning.optimum import QTable
 from ..settings import Settings, Value
@@ -16,6 +18,22 @@ from .episode_log import EpisodeLog
 MOST_MILESTONES = 48
 MOST_LISTED_EPISODES = 100_000
 _RECENT_CHECKPOINTS = 6
+
+
+class Notches(TypedDict):
+    """The timeline's slider. An unfinished last episode has a notch of its own."""
+
+    at: int
+    end: int
+    unit: Literal["step", "episode", "sweep"]
+
+
+class Future(TypedDict):
+    """After going back: how far the run has been. The run's own link stops short of it."""
+
+    link: str
+    episodes: int
+    mid_episode: bool
 
 
 @dataclass(slots=True)
@@ -49,6 +67,7 @@ class Timeline:
         self.run, self.log = Run(settings, world), EpisodeLog()
         # How far the run has been. It lies ahead of the present after going back.
         self.furthest_step = self.furthest_episode = 0
+        self._ends_mid_episode = False
         # The first episodes one by one, for export: return, length, max Q(S, ·).
         self.listed: list[tuple[float, int, float]] = []
         self.stride = 1
@@ -61,6 +80,36 @@ class Timeline:
         """What has happened up to the present."""
         now = self.run.total_steps
         return Experiment(self.settings, tuple(self._past_events()), steps=now)
+
+    @property
+    def notches(self) -> Notches:
+        run = self.run
+        if not self.furthest_episode:
+            return {"at": run.total_steps, "end": self.furthest_step, "unit": "step"}
+        end = self.furthest_episode + self._ends_mid_episode
+        at = end if run.total_steps == self.furthest_step else run.episode
+        return {"at": at, "end": end, "unit": "episode"}
+
+    @property
+    def future(self) -> Future | None:
+        if self.furthest_step <= self.run.total_steps:
+            return None
+        whole = Experiment(self.settings, tuple(self.events), steps=self.furthest_step)
+        return {
+            "link": write_link(whole),
+            "episodes": self.furthest_episode,
+            "mid_episode": self._ends_mid_episode,
+        }
+
+    def recall(self, future: Future) -> None:
+        """Reach as far as before a reload, if this is still that run."""
+        whole = read_link(future["link"]).experiment
+        same_past = list(whole.events[: len(self.events)]) == self.events
+        is_further = (whole.steps or 0) > self.furthest_step
+        if same_past and is_further and whole.settings == portable(self.settings):
+            self.events = list(whole.events)
+            self.furthest_step, self.furthest_episode = whole.steps or 0, future["episodes"]
+            self._ends_mid_episode = future["mid_episode"]
 
     def advance(self, steps: int, until_episode: int = FOREVER) -> None:
         """Take up to `steps` steps. It stops early at a milestone, which takes time to record."""
@@ -125,7 +174,7 @@ class Timeline:
         if len(events) > MAX_EVENTS:
             raise too_many_events()
         self.events = events
-        self.furthest_step, self.furthest_episode = self.run.total_steps, self.run.episode
+        self._end_here()
         del self.listed[self.run.episode :]
         first_void = self.run.total_steps + keep_present
         self.milestones = {
@@ -147,8 +196,12 @@ class Timeline:
                 del self.listed[MOST_LISTED_EPISODES:]
             self.log.add(*new)
             run.returns, run.lengths, run.start_values = [], [], []
-        self.furthest_step = max(self.furthest_step, run.total_steps)
-        self.furthest_episode = max(self.furthest_episode, run.episode)
+        if run.total_steps > self.furthest_step:
+            self._end_here()
+
+    def _end_here(self) -> None:
+        self.furthest_step, self.furthest_episode = self.run.total_steps, self.run.episode
+        self._ends_mid_episode = self.run.episode_steps > 0
 
     def _mark_milestone(self) -> None:
         run = self.run

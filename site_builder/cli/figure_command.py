@@ -66,17 +66,14 @@ def figure(
 
 
 def _final_frame(link: Link, content: Path | None, measured: bool) -> dict[str, Any]:
-    from qengine.lab.frame import build_frame
-    from qengine.lab.session import Session
+    from qengine.lab.recording import final_frame
 
-    session = Session(author_worlds(content))
-    session.open(write_link(link.experiment, link.display))
-    session.look(measures=measured, sweeps=False, inside=False)
-    session.settle()
-    frame = build_frame(session)
+    frame = final_frame(
+        [write_link(link.experiment, link.display)], author_worlds(content), measured
+    )
     if frame["failure"]:
         raise LabError(frame["failure"])
-    return frame
+    return dict(frame)
 
 
 def _png(svg: str, scale: int) -> bytes:

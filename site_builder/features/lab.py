@@ -3,8 +3,7 @@
 from markupsafe import Markup
 
 from qengine.experiments.panels import read_panels
-from qengine.lab.frame import Frame, build_frame, changes_between
-from qengine.lab.session import Session
+from qengine.lab.recording import record_steps
 from qengine.settings import ALGORITHMS, SPECS
 from qengine.world.presets import world_names
 from site_builder.content.project import Contribution, Project
@@ -19,8 +18,8 @@ _ELSEWHERE = ("world", "algo", "map", "code", *_SLIDERS)
 
 
 def contribute(project: Project) -> Contribution:
-    recording = record_opening(project.worlds)
-    (still,) = render_figures([grid_figure(recording[0])], project.strings)
+    first, changes = record_steps(_OPENING, _RECORDED_STEPS, project.worlds)
+    (still,) = render_figures([grid_figure(first)], project.strings)
     folded = [key for key in SPECS if key not in _ELSEWHERE]
     return Contribution(
         context={
@@ -31,11 +30,11 @@ def contribute(project: Project) -> Contribution:
                 "sliders": _SLIDERS,
                 "world_keys": [key for key in folded if SPECS[key].of_world],
                 "learner_keys": [key for key in folded if not SPECS[key].of_world],
-                "settings": recording[0]["settings"],
+                "settings": first["settings"],
                 "still": Markup(still),
             }
         },
-        page_data={"recording": recording},
+        page_data={"recording": [first, *changes]},
         directives=[Block("panels", _mark_panels)],
     )
 
@@ -43,14 +42,3 @@ def contribute(project: Project) -> Contribution:
 def _mark_panels(call: Call) -> Markup:
     """From this place in the text to the next such mark, the lab shows these panels."""
     return Markup('<div data-panels="{}"></div>').format(" ".join(read_panels(call.text)))
-
-
-def record_opening(worlds: dict[str, dict[str, str]]) -> list[Frame]:
-    """A whole frame, then what each step changes in it: just what the live lab would send."""
-    session = Session(worlds)
-    session.take_over(_OPENING)
-    frames = [build_frame(session)]
-    for _step in range(_RECORDED_STEPS):
-        session.step()
-        frames.append(build_frame(session))
-    return [frames[0], *map(changes_between, frames, frames[1:])]

@@ -329,17 +329,84 @@ def test_a_recalled_future_replays_as_it_was_and_only_on_its_own_run():
     first.open("world=slippery&changes=900:gamma:0.5&steps=3000")
     first.settle()
     end = build_frame(first)
-    first.seek(step=100)
+    first.transport.seek(step=100)
     first.settle()
     rewound = build_frame(first)
 
     again, other = Session(), Session()
     for session, link in ((again, rewound["link"]), (other, "world=slippery&seed=2")):
         session.open(link)
-        session.recall_future(**rewound["future"])
+        session.recall(rewound["future"], None)
         session.settle()
     assert build_frame(other)["future"] is None
     assert build_frame(again)["furthest_episode"] == end["episode"]
-    again.seek(step=3000)
+    again.transport.seek(step=3000)
     again.settle()
     assert build_frame(again)["q"] == end["q"]
+
+
+def test_the_timelines_last_notch_is_the_last_step_even_within_an_episode():
+    page = Page("episodes=20")
+    for action in (0, 1, 1):
+        end = dict(page.do("drive", action=action))
+    assert end["timeline"] == {"at": 21, "end": 21, "unit": "episode"}
+    assert page.do("scrub", to=0)["total_steps"] == 0
+    assert page.do("scrub", to=20)["total_steps"] == end["total_steps"] - 3
+    assert page.do("scrub", to=21) == end
+
+
+def test_in_the_first_episode_the_timeline_counts_steps():
+    page = Page("steps=5")
+    assert page.do("scrub", to=2)["timeline"] == {"at": 2, "end": 5, "unit": "step"}
+    assert page.screen == Page("steps=2").screen
+
+
+def test_undo_with_no_stroke_made_does_nothing():
+    page = Page()
+    page.do("set", changes={"world": "cliff", "algo": "sarsa"})
+    trained = dict(page.do("episodes", count=5))
+    assert not trained["can_undo"]
+    assert page.do("undo") == trained
+
+
+def test_undo_gives_back_the_run_that_an_edit_replaced():
+    page = Page("changes=30:alpha:0.2&episodes=40")
+    page.do("seek", episode=12)
+    before, future = page.screen, page.frame["future"]
+    page.do("paint", cells=[0], tile="#")
+    page.do("episodes", count=3)
+    edited = page.screen
+    assert (page.do("undo")["future"], page.screen) == (future, before)
+    page.do("redo")
+    assert page.screen == edited
+    # Another learner has no earlier run: it gets only the map back.
+    page.do("set", changes={"algo": "sarsa"})
+    settings = page.do("undo")["settings"]
+    assert (settings["algo"], settings["map"]) == ("sarsa", before["settings"]["map"])
+
+
+def test_a_run_is_named_by_what_it_trained_with():
+    page = Page("episodes=5")
+    page.do("set", changes={"alpha": 0.1})
+    page.do("reset")
+    page.do("episodes", count=5)
+
+    def labels():
+        return page.frame["previous"]["label"], page.frame["series"]["label"]
+
+    page.do("set", changes={"alpha": 0.9})
+    assert labels() == ("α step size 0.5", "α step size 0.1")
+    page.do("step")
+    assert labels() == ("α step size 0.5", "α step size 0.1 → 0.9")
+
+
+def test_neither_a_frame_nor_a_file_carries_the_pages_layout():
+    page = Page("episodes=2&view=lab&path=on")
+    assert "view" not in page.frame["link"] + page.ask("saved_file")
+    assert "view=lab" in page.ask("shared_link", view="lab")
+
+
+def test_the_readout_names_the_episode_of_the_last_step():
+    page = Page("map=S.G&moves=0:rr")
+    assert page.frame["step_episode"] == 0
+    assert [page.do("step")["step_episode"] for _ in range(3)] == [1, 1, 2]

@@ -158,7 +158,7 @@ def test_going_back_replays_code_that_keeps_state(allowed):
     code = f"calls = []\n{RULE}    calls.append(1)\n    return len(calls)"
     session.open(run_code(code, steps=200).link, runs_code=True)
     session.settle()
-    session.back()
+    session.transport.back()
     session.settle()
     assert build_frame(session)["step"]["new"] == 199
 

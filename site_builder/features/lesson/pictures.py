@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 import qengine
 from qengine import write_link
-from qengine.lab.frame import Frame, build_frame
-from qengine.lab.session import Session
+from qengine.lab.frame import Frame
+from qengine.lab.recording import final_frame
 from site_builder.features.figures import Request, chart_figure, grid_figure, render_figures
 from site_builder.features.lesson.demos import Scene
 from site_builder.support.cache import cached, fingerprint
@@ -45,9 +45,4 @@ def _request(shot: Shot, depends_on: list[object]) -> Request:
 
 
 def _frame(links: list[str], measuring: bool) -> Frame:
-    session = Session()
-    session.look(measuring, False, False)
-    for link in links:
-        session.open(link, keep_previous=True)
-        session.settle()
-    return build_frame(session)
+    return final_frame(links, measured=measuring)

@@ -112,7 +112,8 @@ export class Address {
   private async restore(link: string, stored: Entry | null): Promise<boolean> {
     const opened = await this.lab.open(link);
     // An entry from another copy of the lab may not be readable. The run itself is open by now.
-    const recall = opened && stored?.future && { do: "recall_future", ...stored.future };
+    const recall = opened && stored?.future &&
+      { do: "recall", future: stored.future, previous: null };
     if (recall) await this.lab.send(recall).catch(() => {});
     return opened;
   }

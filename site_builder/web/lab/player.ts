@@ -58,7 +58,7 @@ export class Player {
       if (goesOn()) await lab.send({ do: "run", until_episode });
       const { job } = await lab.until((frame) => !frame.job || !isWanted());
       // Whatever stopped the playing may have been refused, and then the worker is still running.
-      if (job?.kind === "max" && !this.isPlaying) await lab.send({ do: "end_run" });
+      if (job?.kind === "max" && !this.isPlaying) await lab.send({ do: "rest" });
       return;
     }
     while (goesOn()) {

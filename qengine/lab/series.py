@@ -1,0 +1,73 @@
+"""A run's lines on the charts, named by what the run trained with."""
+
+from typing import TypedDict
+
+from ..experiments.colours import line_colours
+from ..experiments.events import MOVE
+from ..settings import ALGORITHMS, SPECS, write_value
+from ..text.packing import pack
+from ..text.wording import _
+from .timeline import Timeline
+
+
+class Series(TypedDict):
+    label: str
+    colour: str
+    # Each setting as text. One that changed on the way is like "0.5 → 0.1".
+    trained_with: dict[str, str]
+    # How many episodes each point is the mean of.
+    width: int
+    episode: str
+    reward: str
+    steps: str
+    value: str
+
+
+def series_of(timeline: Timeline) -> Series:
+    columns = timeline.log.series()
+    return {
+        "label": "",
+        "colour": "",
+        "trained_with": _trained_with(timeline),
+        "width": timeline.log.width,
+        "episode": pack(columns["episode"]),
+        "reward": pack(columns["reward"]),
+        "steps": pack(columns["steps"]),
+        "value": pack(columns["value"]),
+    }
+
+
+def side_by_side(now: Series, before: Series | None) -> tuple[Series, Series | None]:
+    """The two runs on the charts, each with its colour and its label."""
+    own, other = now["trained_with"], (before or now)["trained_with"]
+    colours = line_colours([own["algo"], other["algo"]])
+    now = {**now, "colour": colours[0], "label": _label(own, other) or _("this run")}
+    if before is None:
+        return now, None
+    colour = "muted" if own["algo"] == other["algo"] else colours[1]
+    return now, {**before, "colour": colour, "label": _label(other, own) or _("previous run")}
+
+
+def _label(own: dict[str, str], others: dict[str, str]) -> str:
+    """Name a run by how it differs from the other one, if that can be said in a word."""
+    differing = [key for key in own if own[key] != others.get(key)]
+    if "algo" in differing:
+        return _(ALGORITHMS[own["algo"]])
+    if len(differing) == 1 and SPECS[differing[0]].kind != "text":
+        return f"{_(SPECS[differing[0]].label)} {own[differing[0]]}"
+    return ""
+
+
+def _trained_with(timeline: Timeline) -> dict[str, str]:
+    """A change made after the last step has trained nothing yet."""
+    taken = {key: [value] for key, value in timeline.settings.as_dict().items()}
+    for event in timeline.events:
+        has_counted = event.key != MOVE and event.step < timeline.run.total_steps
+        if has_counted and event.value != taken[event.key][-1]:
+            taken[event.key].append(event.value)
+    return {
+        key: " → ".join(
+            map(write_value, values if len(values) < 4 else [values[0], "…", values[-1]])
+        )
+        for key, values in taken.items()
+    }

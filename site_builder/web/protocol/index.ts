@@ -1,0 +1,15 @@
+// deno-fmt-ignore-file
+// Written by `python -m site_builder.protocol`. Do not edit.
+import type * as lab from "./lab.ts";
+
+type Actions = lab.Actions;
+type Commands = Actions & lab.Commands;
+
+type Named<Table> = {
+  [Name in keyof Table]: Table[Name] extends { takes: infer Takes } ? { do: Name } & Takes : never;
+}[keyof Table];
+
+/** Changes the lab, and is answered with the keys of the frame that changed. */
+export type Action = Named<Actions>;
+export type Command = Named<Commands>;
+export type Answer<Asked extends Command> = Commands[Asked["do"]]["gives"];

@@ -1,0 +1,122 @@
+// deno-fmt-ignore-file
+// Written by `python -m site_builder.protocol`. Do not edit.
+
+export type Frame = {
+  run: number;
+  settings: Record<string, string | number>;
+  edited: boolean;
+  display: Record<string, string>;
+  link: string;
+  future: Future | null;
+  timeline: Notches;
+  episode: number;
+  step_episode: number;
+  episode_steps: number;
+  total_steps: number;
+  furthest_episode: number;
+  alpha: number;
+  epsilon: number;
+  last_return: number | null;
+  mean_return: number | null;
+  agent: number;
+  q: string;
+  grid: Record<string, unknown>;
+  beside: Array<Record<string, unknown>>;
+  sweep_change: number | null;
+  step: Record<string, unknown> | null;
+  inspected: Inspected | null;
+  series: Series;
+  previous: Series | null;
+  measures: Measures;
+  optimum: number | null;
+  job: Progress | null;
+  can_undo: boolean;
+  can_redo: boolean;
+  failure: string | null;
+  notice: string;
+};
+
+/** After going back: how far the run has been. The run's own link stops short of it. */
+export type Future = {
+  link: string;
+  episodes: number;
+  mid_episode: boolean;
+};
+
+/** The timeline's slider. An unfinished last episode has a notch of its own. */
+export type Notches = {
+  at: number;
+  end: number;
+  unit: "step" | "episode" | "sweep";
+};
+
+export type Inspected = {
+  state: number;
+  name: string;
+  tile: string;
+  values: Array<number> | null;
+  optimal: Array<number> | null;
+  visits: number;
+};
+
+export type Series = {
+  label: string;
+  colour: string;
+  trained_with: Record<string, string>;
+  width: number;
+  episode: string;
+  reward: string;
+  steps: string;
+  value: string;
+};
+
+export type Measures = {
+  episode: string;
+  error: string;
+  policy: string;
+  complete: boolean;
+};
+
+export type Progress = {
+  kind: "seek" | "episodes" | "max" | "skip";
+  progress: number | null;
+};
+
+export interface Actions {
+  "open": { takes: { link?: string; changes?: Record<string, unknown> | null; keep_previous?: boolean; runs_code?: boolean }; gives: Partial<Frame> };
+  "take_over": { takes: { link: string }; gives: Partial<Frame> };
+  "open_file": { takes: { text: string }; gives: Partial<Frame> };
+  "recall": { takes: { future: Future | null; previous: Series | null }; gives: Partial<Frame> };
+  "reset": { takes: unknown; gives: Partial<Frame> };
+  "step": { takes: { count?: number; until_episode?: number | null }; gives: Partial<Frame> };
+  "run": { takes: { until_episode?: number | null }; gives: Partial<Frame> };
+  "episodes": { takes: { count: number }; gives: Partial<Frame> };
+  "skip": { takes: unknown; gives: Partial<Frame> };
+  "drive": { takes: { action: number }; gives: Partial<Frame> };
+  "pause": { takes: unknown; gives: Partial<Frame> };
+  "rest": { takes: unknown; gives: Partial<Frame> };
+  "back": { takes: unknown; gives: Partial<Frame> };
+  "seek": { takes: { step?: number; episode?: number }; gives: Partial<Frame> };
+  "scrub": { takes: { to: number }; gives: Partial<Frame> };
+  "set": { takes: { changes: Record<string, unknown> }; gives: Partial<Frame> };
+  "paint": { takes: { cells: Array<number>; tile: string; same_stroke?: boolean }; gives: Partial<Frame> };
+  "resize": { takes: { rows: string; columns: string }; gives: Partial<Frame> };
+  "paste": { takes: { text: string }; gives: Partial<Frame> };
+  "undo": { takes: unknown; gives: Partial<Frame> };
+  "redo": { takes: unknown; gives: Partial<Frame> };
+  "show": { takes: { display: Record<string, string> }; gives: Partial<Frame> };
+  "look": { takes: { measures: boolean; inside: boolean; sweeps?: boolean }; gives: Partial<Frame> };
+  "inspect": { takes: { state: number | null }; gives: Partial<Frame> };
+  "sweep": { takes: unknown; gives: Partial<Frame> };
+  "restart_sweeps": { takes: unknown; gives: Partial<Frame> };
+}
+
+export interface Commands {
+  "episode_after": { takes: { count: string }; gives: number };
+  "shared_link": { takes: { view: string; panels?: string }; gives: string | null };
+  "saved_file": { takes: unknown; gives: string };
+  "q_table_csv": { takes: unknown; gives: string };
+  "episodes_csv": { takes: unknown; gives: string };
+  "configure": { takes: { strings: Record<string, string>; worlds: Record<string, Record<string, unknown>> }; gives: null };
+  "result": { takes: { link: string }; gives: Record<string, unknown> };
+}
