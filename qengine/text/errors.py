@@ -1,5 +1,7 @@
 """The error that users see, and the pieces of its message."""
 
+from collections.abc import Iterable
+
 from .wording import _
 
 
@@ -25,10 +27,17 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
-def suggest(word: str, known: list[str]) -> str:
-    """The fix for a mistyped name: the nearest known one, or the list of them."""
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known name that `word` is probably a slip for."""
     from difflib import get_close_matches  # Only mistakes pay for this import.
 
-    if nearest := get_close_matches(word[:40], known, n=1):
-        return _("Did you mean {name}?", name=nearest[0])
+    by_folded = {name.casefold(): name for name in known}
+    matches = get_close_matches(word[:400].casefold(), by_folded, n=1)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggest(word: str, known: list[str]) -> str:
+    """The fix for a mistyped name: the nearest known one, or the list of them."""
+    if nearest := closest(word, known):
+        return _("Did you mean {name}?", name=nearest)
     return _("Use one of: {names}.", names=", ".join(known))

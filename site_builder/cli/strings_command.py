@@ -1,7 +1,6 @@
 """qlab strings."""
 
 from site_builder.cli.options import ContentOption
-from site_builder.content.folder import whatever_its_case
 from site_builder.support.errors import BuildError
 from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
@@ -14,13 +13,13 @@ def strings(content: ContentOption = None) -> None:
 
     Example: qlab strings --content content
     """
-    from site_builder.content.strings import translation_template
-    from site_builder.content.toml_file import load_toml
+    from site_builder.content.site import load_site
+    from site_builder.content.strings import is_written, read_strings, translation_template
 
     folder = find_content(content)
     if not folder:
         raise BuildError("There is no content folder here", hint="Make one with: qlab init DIR")
-    path = whatever_its_case(folder / "strings.toml")
-    write_atomically(path, translation_template(load_toml(path, dict[str, str]).value).encode())
-    texts = load_toml(path, dict[str, str]).value.values()
-    print(f"Wrote {path}: {sum(map(bool, texts))} of {len(texts)} texts are translated.")
+    file, language = read_strings(folder), load_site(folder).value.language
+    write_atomically(file.path, translation_template(file.value, language).encode())
+    texts = read_strings(folder).value.values()
+    print(f"Wrote {file.path}: {sum(map(is_written, texts))} of {len(texts)} texts are translated.")

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from site_builder.support.errors import BuildError, Place, closest, warn
+from qengine.text.errors import closest
+from site_builder.support.errors import BuildError, Place, warn
 
 _TOML_STEMS = ("site", "worlds", "demos", "problems", "comparisons", "exercises", "strings")
 

@@ -10,11 +10,10 @@ import jinja2
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from qengine.text.wording import use_translations
+from qengine.text.wording import plural_form, use_translations
 from site_builder.content.folder import check_file_names
-from site_builder.content.site import Site
+from site_builder.content.site import Site, load_site
 from site_builder.content.strings import load_translations
-from site_builder.content.toml_file import load_toml
 from site_builder.content.worlds import load_worlds
 from site_builder.markdown.directives import Directive
 from site_builder.markdown.renderer import Markdown
@@ -69,7 +68,7 @@ class Project:
             "ensure_ascii": False,
         }
         environment.globals.update(
-            site=self.site, _=self._translate, maths=self._maths, lucide=icon
+            site=self.site, _=self._translate, plural=_plural, maths=self._maths, lucide=icon
         )
         return environment
 
@@ -80,10 +79,14 @@ class Project:
         return self.markdown.maths(tex, Place(TEMPLATES), display)
 
 
+def _plural(one: str, many: str, count: int, /, **values: object) -> Markup:
+    return escape(plural_form(one, many, count)).format(**{"count": f"{count:,}", **values})
+
+
 def load_project(folder: Path) -> Project:
     """Read the folder's settings, and give its translations to the engine."""
     check_file_names(folder)
-    site = load_toml(folder / "site.toml", Site).value
+    site = load_site(folder).value
     strings = load_translations(folder, warn)
     use_translations(strings)
     worlds = load_worlds(folder)

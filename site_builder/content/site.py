@@ -1,11 +1,12 @@
 """site.toml: the page's title, authors, language, licence and colours."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from site_builder.content.toml_file import Table
+from site_builder.content.toml_file import Table, TomlFile, load_toml
 from site_builder.support.errors import suggest
 from site_builder.support.locations import PACKAGE
 
@@ -80,3 +81,7 @@ class Site(Table):
     @property
     def direction(self) -> str:
         return "rtl" if self.language.split("-")[0].lower() in _RIGHT_TO_LEFT else "ltr"
+
+
+def load_site(folder: Path) -> TomlFile[Site]:
+    return load_toml(folder / "site.toml", Site)

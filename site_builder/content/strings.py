@@ -1,111 +1,134 @@
-"""strings.toml: finds every text of the interface, and checks the author's translations."""
+"""strings.toml: checks the author's translations, and writes the file for them to fill in."""
 
-import ast
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from string import Formatter
 
-from site_builder.content.toml_file import load_toml
-from site_builder.support.errors import Place, closest
-from site_builder.support.files import read_text
-from site_builder.support.locations import ENGINE, PACKAGE, TEMPLATES
+from qengine.text.errors import closest
+from qengine.text.wording import PLURAL_RULE
+from site_builder.content.interface_texts import Texts, interface_texts, known_texts
+from site_builder.content.site import load_site
+from site_builder.content.toml_file import TomlFile, load_toml
+from site_builder.support.errors import Place, check_each
 
-# A call whose first argument is a quoted literal, in TypeScript or Jinja.
-_LITERAL_CALL = re.compile(
-    r"""(?<![\w.$])(?:t|_|translatable)\(\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')\s*[,)]"""
-)
+Translation = str | dict[str, str]
+"""One text, or one for each of the language's plural forms."""
+
 _HEADER = """\
 # Every text of the interface. Write your translation between the empty quotes; an empty one
 # stays English. Keep each {placeholder} as it is. "qlab strings" brings this file up to date.
 """
 
 
-def interface_texts() -> dict[str, list[str]]:
-    """The English texts, each once, under the source file that first uses it."""
-    sources = [
-        *sorted(TEMPLATES.rglob("*.html")),
-        *sorted(path for path in PACKAGE.rglob("*.ts") if "node_modules" not in path.parts),
-        *sorted(ENGINE.rglob("*.py")),
-        *sorted(PACKAGE.rglob("*.py")),
-    ]
-    seen: set[str] = set()
-    groups: dict[str, list[str]] = {}
-    for path in sources:
-        extract = _python_texts if path.suffix == ".py" else _quoted_texts
-        if texts := [text for text in dict.fromkeys(extract(read_text(path))) if text not in seen]:
-            groups[path.relative_to(PACKAGE.parent).as_posix()] = texts
-            seen.update(texts)
-    return groups
+def read_strings(folder: Path) -> TomlFile[dict[str, Translation]]:
+    return load_toml(folder / "strings.toml", dict[str, Translation])
 
 
-def _python_texts(source: str) -> Iterator[str]:
-    if ".wording import" not in source:
-        return
-    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
-    for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
-        match call:
-            case ast.Call(ast.Name("_" | "translatable"), [ast.Constant(str(text)), *_]):
-                yield text
+def plural_forms(language: str) -> dict[str, list[int]]:
+    """The counts below 200 that take each of a language's forms. The last form is "other"."""
+    from babel import Locale, localedata
 
-
-def _quoted_texts(source: str) -> Iterator[str]:
-    return (ast.literal_eval(literal) for literal in _LITERAL_CALL.findall(source))
-
-
-def load_translations(folder: Path, warn: Callable[[Place, str], None]) -> dict[str, str]:
-    """The translations in use. One for a text that the interface no longer has is a warning."""
-    file = load_toml(folder / "strings.toml", dict[str, str])
-    written = {english: text for english, text in file.value.items() if text.strip()}
-    if not written:
-        return {}
-    known = {text for texts in interface_texts().values() for text in texts}
-    translations = {}
-    for english, text in written.items():
-        if english in known:
-            _check_placeholders(english, text, file.place(english))
-            translations[english] = text
-        else:
-            match = closest(english, sorted(known))
-            hint = f'Did you mean "{match}"?' if match else "Run qlab strings to see those in use."
-            warn(file.place(english), f'The interface has no text "{english}". {hint}')
-    return translations
-
-
-def _placeholders(text: str) -> set[str]:
-    return {
-        "{" + name + (f"!{conversion}" if conversion else "") + (f":{spec}" if spec else "") + "}"
-        for _, name, spec, conversion in Formatter().parse(text)
-        if name is not None
+    code = language.split("-")[0].lower()
+    tag = "pt_PT" if language.lower() == "pt-pt" else code if localedata.exists(code) else "en"
+    rule = Locale.parse(tag).plural_form
+    forms: dict[str, list[int]] = {name: [] for name in ("zero", "one", "two", "few", "many")}
+    for count in range(200):
+        forms.setdefault(rule(count), []).append(count)
+    return {name: counts for name, counts in forms.items() if counts} | {
+        "other": forms.get("other", [])
     }
 
 
-def _check_placeholders(english: str, translation: str, place: Place) -> None:
-    expected = _placeholders(english)
+def load_translations(folder: Path, warn: Callable[[Place, str], None]) -> dict[str, str]:
+    """The table of qengine.text.wording. A text that the interface no longer has is a warning."""
+    file = read_strings(folder)
+    written = [english for english, text in file.value.items() if is_written(text)]
+    if not written:
+        return {}
+    known, forms = known_texts(), plural_forms(load_site(folder).value.language)
+
+    def entries(key: str) -> dict[str, str]:
+        place, (english, text) = file.place(key), _with_braces(key, file.value[key], known)
+        if english not in known:
+            match = closest(english, sorted(known))
+            hint = f'Did you mean "{match}"?' if match else "Run qlab strings to see those in use."
+            warn(place, f'The interface has no text "{english}". {hint}')
+            return {}
+        if isinstance(text, str):
+            return {english: _checked(english, text, place)}
+        if known[english] is None:
+            raise place.error("This text has no plural forms", 'Give one text in "quotes".')
+        return _plural_entries(english, text, forms, place)
+
+    return {key: text for found in check_each(written, entries) for key, text in found.items()}
+
+
+def is_written(text: Translation) -> bool:
+    return bool((text if isinstance(text, str) else "".join(text.values())).strip())
+
+
+def _with_braces(english: str, text: Translation, known: Texts) -> tuple[str, Translation]:
+    """Files from the first release write the arithmetic's placeholders as <reward>."""
+    if english in known or not isinstance(text, str):
+        return english, text
+    key, translation = (re.sub(r"<(\w+)>", r"{\1}", each) for each in (english, text))
+    return (key, translation) if key in known else (english, text)
+
+
+def _plural_entries(
+    english: str, texts: dict[str, str], forms: dict[str, list[int]], place: Place
+) -> dict[str, str]:
+    hint = f"The language in site.toml has the forms {', '.join(forms)}."
+    if unknown := [name for name in texts if name not in forms and texts[name]]:
+        raise place.error(f'Unknown plural form "{unknown[0]}"', hint)
+    entries, rule = {}, [""] * 200
+    for number, (name, counts) in enumerate(forms.items()):
+        text = texts.get(name, "")
+        if counts and not text.strip():
+            raise place.error(f'The plural form "{name}" is missing', hint)
+        if text.strip():
+            # "One step" may spell its number out, unless the form also serves 21.
+            optional = {"{count}"} if len(counts) == 1 else set()
+            entries[english] = entries[f"{english}#{number}"] = _checked(
+                english, text, place, optional
+            )
+        for count in counts:
+            rule[count] = str(number)
+    return entries | {PLURAL_RULE: "".join(rule)}
+
+
+def _checked(english: str, text: str, place: Place, optional: set[str] | None = None) -> str:
+    placeholder = re.compile(r"\{[^{}]*\}")
+    expected, found = set(placeholder.findall(english)), set(placeholder.findall(text))
     hint = f"Use exactly {', '.join(sorted(expected))}." if expected else "This text has none."
-    try:
-        found = _placeholders(translation)
-    except ValueError:
-        raise place.error("A placeholder's brace has no partner", hint) from None
+    if re.search("[{}]", placeholder.sub("", text)):
+        raise place.error("A placeholder's brace has no partner", hint)
     if unknown := found - expected:
         raise place.error(f"Unknown placeholder {min(unknown)}", hint)
-    if missing := expected - found:
+    if missing := expected - found - (optional or set()):
         raise place.error(f"The translation lacks {min(missing)}", hint)
+    return text
 
 
-def translation_template(written: dict[str, str]) -> str:
+def translation_template(written: dict[str, Translation], language: str = "en") -> str:
     """A complete strings.toml that keeps every translation already written."""
-    groups = interface_texts()
-    known = {text for texts in groups.values() for text in texts}
-    if unused := [english for english, text in written.items() if text and english not in known]:
-        groups["No longer used"] = unused
+    groups, known = interface_texts(), known_texts()
+    kept = dict(_with_braces(*entry, known) for entry in written.items() if is_written(entry[1]))
+    if unused := [english for english in kept if english not in known]:
+        groups["No longer used"] = dict.fromkeys(unused)
+    blank = {name: "" for name, counts in plural_forms(language).items() if counts}
     rows = [_HEADER]
     for name, texts in groups.items():
-        entries = (f"{_quoted(text)} = {_quoted(written.get(text, ''))}\n" for text in texts)
+        entries = (
+            f"{_toml(text)} = {_toml(kept.get(text, blank if one and len(blank) > 1 else ''))}\n"
+            for text, one in texts.items()
+        )
         rows.append(f"# {name}\n{''.join(entries)}")
     return "\n".join(rows)
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _toml(value: Translation) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    return f"{{ {', '.join(f'{name} = {_toml(text)}' for name, text in value.items())} }}"

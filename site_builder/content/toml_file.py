@@ -10,9 +10,10 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from qengine.text.errors import closest
 from site_builder.content.folder import whatever_its_case
 from site_builder.content.toml_lines import KeyPath, tokens, value_lines
-from site_builder.support.errors import BuildError, Place, closest, suggest
+from site_builder.support.errors import BuildError, Place, suggest
 from site_builder.support.files import read_text
 
 T = TypeVar("T")

@@ -6,7 +6,8 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from site_builder.support.errors import Place, closest
+from qengine.text.errors import closest
+from site_builder.support.errors import Place
 
 MEDIA_TYPES = {
     ".apng": "image/apng",

@@ -5,8 +5,9 @@ from typing import Any, TypeVar, cast
 
 from markupsafe import Markup
 
+from qengine.text.errors import closest
 from site_builder.support.cache import cached, fingerprint
-from site_builder.support.errors import BuildError, Place, closest
+from site_builder.support.errors import BuildError, Place
 from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
 T = TypeVar("T")

@@ -1,10 +1,16 @@
 """The error that an author sees: where, what, and how to fix it."""
 
-import difflib
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+from qengine.text.errors import closest
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class BuildError(Exception):
@@ -28,6 +34,57 @@ class BuildError(Exception):
         return f"{file}:{self.line}: {text}" if self.line else f"{file}: {text}"
 
 
+class BuildErrors(BuildError):
+    """Several mistakes, shown one to a line. Its own fields are those of the first."""
+
+    def __init__(self, errors: list[BuildError]) -> None:
+        first = errors[0]
+        super().__init__(first.message, first.file, first.line, first.hint)
+        self.errors = errors
+        self.args = (errors,)  # for pickling
+
+    def __str__(self) -> str:
+        return "\n".join([f"{len(self.errors)} mistakes", *map(str, self.errors)])
+
+
+class Mistakes:
+    """Gathers mistakes, so that one build can name them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, BuildError] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
+    def add(self, error: BuildError) -> None:
+        for each in error.errors if isinstance(error, BuildErrors) else [error]:
+            self._found.setdefault(str(each), each)
+
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        """A mistake ends this block, and the work after it goes on."""
+        try:
+            yield
+        except BuildError as error:
+            self.add(error)
+
+    def report(self) -> None:
+        """Raise what was found, in the order of files and lines."""
+        errors = sorted(self._found.values(), key=lambda e: (str(e.file or ""), e.line or 0))
+        if errors:
+            raise errors[0] if len(errors) == 1 else BuildErrors(errors)
+
+
+def check_each(items: Iterable[T], check: Callable[[T], R]) -> list[R]:
+    """The results for all the items, or else all their mistakes at once."""
+    mistakes, results = Mistakes(), []
+    for item in items:
+        with mistakes.noted():
+            results.append(check(item))
+    mistakes.report()
+    return results
+
+
 @dataclass(frozen=True)
 class Place:
     """A line, counted from 1, of one of the author's files."""
@@ -49,13 +106,6 @@ def warn(place: Place, message: str) -> None:
 def short_path(path: Path) -> Path:
     """The path as the user would type it from the current folder."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-
-
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` is probably a slip for."""
-    by_folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.casefold(), by_folded, n=1)
-    return by_folded[matches[0]] if matches else None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -1,9 +1,18 @@
 """Reading the author's text and writing results."""
 
-import os
+import errno
+import secrets
 from pathlib import Path
 
 from site_builder.support.errors import BuildError
+
+
+class WriteError(BuildError):
+    def __init__(self, path: Path, reason: OSError) -> None:
+        hint = "Free some space." if reason.errno == errno.ENOSPC else "Choose another place."
+        super().__init__(f"Cannot write this file: {reason.strerror}", path, hint=hint)
+        self.reason = reason
+        self.args = (path, reason)  # for pickling
 
 
 def read_text(path: Path) -> str:
@@ -19,7 +28,7 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that a failure or an interrupt leaves the old file."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -28,5 +37,4 @@ def write_atomically(path: Path, data: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        hint = "Choose another place."
-        raise BuildError(f"Cannot write this file: {error.strerror}", path, hint=hint) from None
+        raise WriteError(path, error) from None

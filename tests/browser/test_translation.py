@@ -4,7 +4,8 @@ import re
 
 from qengine import WORLDS
 from site_builder.build import build
-from site_builder.content.strings import interface_texts, translation_template
+from site_builder.content.interface_texts import interface_texts
+from site_builder.content.strings import translation_template
 
 # The names of worlds and file formats are the same in every language.
 NOT_WORDS = {*WORLDS, "SVG", "PNG", "CSV"}
