@@ -1,7 +1,6 @@
 """The reader's changes to the settings and the map, and undoing those to the world."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from ..settings import SPECS, Settings
 from ..world.maps import parse_map
@@ -88,4 +87,4 @@ class Editor:
 
 def _without_idle_code(settings: Settings) -> Settings:
     """Code that does not run has no place in a link."""
-    return settings if settings.algo == "custom" else replace(settings, code="")
+    return settings if settings.algo == "custom" else settings.changed({"code": ""})

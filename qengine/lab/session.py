@@ -174,7 +174,7 @@ class Session:
     def _named(self, settings: Settings) -> Settings:
         """Links spell out an author's world. Where this page has it, it gets its name back."""
         for name in self.worlds if settings.world == Settings.world else ():
-            named = replace(settings, world=name)
+            named = settings.changed({"world": name})
             if world_of(make_settings({"world": name}, self.worlds)) == world_of(named):
                 return named
         return settings
