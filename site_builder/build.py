@@ -1,9 +1,11 @@
 """The build, stage by stage: read the project, render its content, assemble the page, write it."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from markupsafe import Markup
@@ -12,13 +14,14 @@ from qengine import LabError, read_link
 from qengine.compare import read_comparison
 from qengine.experiments.fragment import read_pairs
 from site_builder.content.citation import bibtex, plain_citation
-from site_builder.content.project import Project, load_project
+from site_builder.content.project import Contribution, Project, load_project
 from site_builder.features import comparisons, exercises, lab, lesson
 from site_builder.features.lesson.demos import Demos
 from site_builder.markdown.article import Article, render_article
-from site_builder.markdown.images import data_url
+from site_builder.markdown.late_images import with_late_images
+from site_builder.markdown.local_files import data_url
 from site_builder.runtime.assets import page_assets
-from site_builder.support.errors import BuildError
+from site_builder.support.errors import BuildError, Mistakes
 from site_builder.support.files import read_text, write_atomically
 from site_builder.support.locations import TEMPLATES
 
@@ -46,9 +49,23 @@ def build(content: Path, out: Path) -> Path:
 
 
 def render_content(folder: Path) -> Content:
-    project = load_project(folder)
-    page_data = _gather_contributions(project)
-    article = render_article(folder, project.markdown)
+    """Raises all the mistakes in the folder at once."""
+    mistakes = Mistakes()
+    with mistakes.noted():
+        content = _render(load_project(folder, mistakes))
+    mistakes.report()
+    return content
+
+
+def _render(project: Project) -> Content:
+    markdown = project.markdown
+    page_data: dict[str, Any] = {"strings": project.strings, "worlds": project.worlds}
+    contributions = [_add_part(project, part.contribute) for part in _PARTS]
+    article = render_article(project.folder, markdown, project.site.chapters)
+    for contribution in contributions:
+        page_data |= contribution.page_data
+        with markdown.mistakes.noted():
+            contribution.check()
     body = project.render(
         "body.html",
         article=article,
@@ -56,46 +73,62 @@ def render_content(folder: Path) -> Content:
         bibtex=bibtex(project.site),
     )
     panels = project.render("panels.html")
-    fill_in = project.markdown.formulas.fill_in
+    fill_in = markdown.formulas.fill_in
     body, panels = fill_in(body), fill_in(panels)
     _check_links(project, body + panels)
-    article = Article(fill_in(article.html), article.sections)
-    return Content(project, article, body, panels, fill_in(page_data))
+    chapters = [replace(chapter, html=fill_in(chapter.html)) for chapter in article.chapters]
+    return Content(project, replace(article, chapters=chapters), body, panels, fill_in(page_data))
 
 
-def _gather_contributions(project: Project) -> dict[str, Any]:
-    """Let each part of the page add its template names and directives; return the page data."""
-    page_data: dict[str, Any] = {"strings": project.strings, "worlds": project.worlds}
-    for part in _PARTS:
-        contribution = part.contribute(project)
-        project.templates.globals.update(contribution.context)
+def _add_part(project: Project, contribute: Callable[[Project], Contribution]) -> Contribution:
+    """Let a part of the page add its template names and directives."""
+    registry = project.markdown.registry
+    earlier = registry.all
+    try:
+        contribution = contribute(project)
         project.markdown.register(contribution.directives)
-        page_data |= contribution.page_data
-    return page_data
+    except BuildError as error:
+        # The part stands in as it would for an empty folder, so that the text is still checked.
+        project.markdown.mistakes.add(error)
+        with TemporaryDirectory() as empty:
+            blank = replace(project, folder=Path(empty))
+            blank.templates.globals.update(project.templates.globals)
+            stand_in = contribute(blank)
+        for directive in (registry.all - earlier) | set(stand_in.directives):
+            registry.silence(directive)
+        contribution = Contribution(stand_in.context)
+    project.templates.globals.update(contribution.context)
+    return contribution
 
 
 def _check_links(project: Project, html: str) -> None:
-    project.markdown.anchors.check(html, elsewhere=["licences", "page-data"])
+    markdown = project.markdown
+    later = ["licences", "page-data", *(each.id for each in markdown.links.attachments.values())]
+    markdown.anchors.check(html, elsewhere=later, lacks=markdown.registry.failed)
     demos = cache(lambda: Demos(project.folder, project.worlds))
-    for fragment, place in project.markdown.lab_links:
+    for fragment, place in markdown.links.to_lab:
         try:
             if "compare" in read_pairs(f"#{fragment}")[0]:
                 read_comparison(f"#{fragment}", worlds=project.worlds)
             elif (demo := read_link(f"#{fragment}", worlds=project.worlds).demo) is not None:
                 demos().find(demo)
         except (LabError, BuildError) as error:
-            raise place.error(f"This link cannot set up the lab. {error}") from None
+            if not getattr(error, "file", None):  # A mistake in demos.toml is noted already.
+                markdown.mistakes.add(place.error(f"This link cannot set up the lab. {error}"))
 
 
 def assemble(content: Content) -> str:
     project = content.project
-    shown_text = (
-        f"{content.body}{content.panels}{json.dumps(content.page_data, ensure_ascii=False)}"
-    )
+    body, images = with_late_images(content.body)
+    attachments = list(project.markdown.links.attachments.values())
+    names = "".join(each.path.name for each in attachments)
+    shown_text = f"{body}{content.panels}{names}{json.dumps(content.page_data, ensure_ascii=False)}"
     return project.render(
         "page.html",
-        content=content,
+        content=replace(content, body=body),
+        images=images,
+        attachments=attachments,
         assets=page_assets(shown_text, numpy=project.site.numpy),
-        css=Markup(project.markdown.formulas.css + project.site.colours.css),
+        css=Markup(project.markdown.formulas.css + project.site.colours.css + project.stylesheet),
         icon=data_url("image/svg+xml", read_text(TEMPLATES / "icon.svg").encode()),
     )

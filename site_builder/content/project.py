@@ -1,6 +1,6 @@
 """A content folder, read and checked: what every part of the build works from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,14 +11,17 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from markupsafe import Markup, escape
 
 from qengine.text.wording import plural_form, use_translations
-from site_builder.content.folder import check_file_names
+from site_builder.content.folder import check_file_names, whatever_its_case
+from site_builder.content.look import load_logo, load_stylesheet
+from site_builder.content.menus import checked_menus
 from site_builder.content.site import Site, load_site
 from site_builder.content.strings import load_translations
+from site_builder.content.toml_file import TomlFile
 from site_builder.content.worlds import load_worlds
 from site_builder.markdown.directives import Directive
 from site_builder.markdown.renderer import Markdown
 from site_builder.support.cache import cache_folder, fingerprint
-from site_builder.support.errors import Place, warn
+from site_builder.support.errors import Mistakes, Place, warn
 from site_builder.support.icons import icon
 from site_builder.support.locations import TEMPLATES, bundled_content
 
@@ -34,6 +37,8 @@ class Contribution:
     page_data: dict[str, Any] = field(default_factory=dict)
     """JSON for the page's scripts. Directives may add to it while the Markdown is rendered."""
     directives: Sequence[Directive] = ()
+    check: Callable[[], None] = lambda: None
+    """Called once the text is rendered."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Project:
     worlds: dict[str, dict[str, str]]
     strings: dict[str, str]
     markdown: Markdown
+    logo: str = ""
+    stylesheet: str = ""
 
     warn = staticmethod(warn)
 
@@ -68,7 +75,12 @@ class Project:
             "ensure_ascii": False,
         }
         environment.globals.update(
-            site=self.site, _=self._translate, plural=_plural, maths=self._maths, lucide=icon
+            site=self.site,
+            logo=self.logo,
+            _=self._translate,
+            plural=_plural,
+            maths=self._maths,
+            lucide=icon,
         )
         return environment
 
@@ -83,11 +95,38 @@ def _plural(one: str, many: str, count: int, /, **values: object) -> Markup:
     return escape(plural_form(one, many, count)).format(**{"count": f"{count:,}", **values})
 
 
-def load_project(folder: Path) -> Project:
-    """Read the folder's settings, and give its translations to the engine."""
-    check_file_names(folder)
-    site = load_site(folder).value
-    strings = load_translations(folder, warn)
+def load_project(folder: Path, mistakes: Mistakes | None = None) -> Project:
+    """Read the folder's settings, and give its translations to the engine.
+
+    Given `mistakes`, a file with one counts as empty, so that the build goes on to find the others.
+    """
+    if mistakes is None:
+        project = load_project(folder, mistakes := Mistakes())
+        mistakes.report()
+        return project
+    site = TomlFile(folder / "site.toml", Site(), {})
+    strings: dict[str, str] = {}
+    worlds: dict[str, dict[str, str]] | None = None
+    logo = stylesheet = ""
+    markdown = Markdown(warn, mistakes)
+    with mistakes.noted():
+        check_file_names(folder)
+    with mistakes.noted():
+        site = load_site(folder)
+    with mistakes.noted():
+        strings = load_translations(folder, warn)
+    with mistakes.noted():
+        worlds = load_worlds(folder)
+    if worlds is None:
+        mistakes.excuse("nknown world")
+    with mistakes.noted():
+        logo = load_logo(site)
+    with mistakes.noted():
+        stylesheet = load_stylesheet(site)
+    with mistakes.noted():
+        if (macros := whatever_its_case(folder / "macros.tex")).exists():
+            markdown.formulas.read_macros(macros)
+    menus = checked_menus(site, worlds or {}, mistakes)
     use_translations(strings)
-    worlds = load_worlds(folder)
-    return Project(folder, site, worlds, strings, Markdown(warn))
+    settings = site.value.model_copy(update={"lab": menus})
+    return Project(folder, settings, worlds or {}, strings, markdown, logo, stylesheet)

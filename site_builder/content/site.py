@@ -1,4 +1,4 @@
-"""site.toml: the page's title, authors, language, licence and colours."""
+"""site.toml: the page's title, authors, language, licence, menus and look."""
 
 import re
 from pathlib import Path
@@ -64,6 +64,14 @@ class Colours(Table):
         )
 
 
+class Menus(Table):
+    """What the lab opens with and offers. An empty list offers everything."""
+
+    world: Text | None = None
+    worlds: Names = Field(default_factory=list)
+    algorithms: Names = Field(default_factory=list)
+
+
 class Site(Table):
     title: Text = "Q-learning Lab"
     description: str = ""
@@ -76,6 +84,10 @@ class Site(Table):
     preview_image: Url = ""
     discussion: Url = ""
     numpy: bool = False
+    chapters: bool = False
+    logo: str = ""
+    stylesheet: str = ""
+    lab: Menus = Menus()
     colours: Colours = Colours()
 
     @property

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from qengine.text.errors import closest
 from site_builder.content.folder import whatever_its_case
 from site_builder.content.toml_lines import KeyPath, tokens, value_lines
-from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.errors import BuildError, Mistakes, Place, suggest
 from site_builder.support.files import read_text
 
 T = TypeVar("T")
@@ -70,11 +70,20 @@ def load_toml(path: Path, schema: type[T]) -> TomlFile[T]:
     try:
         return TomlFile(path, adapter.validate_python(data), lines)
     except ValidationError as error:
-        # A misspelt key also makes the right one missing; the misspelling is the cause.
-        first = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
-        line = lines.get(_written_part(first["loc"], lines))
-        message, hint = _explain(first, adapter, lines)
-        raise BuildError(message, path, line, hint) from None
+        mistakes, errors = Mistakes(), error.errors()
+        misspelt = {each["loc"][:-1] for each in errors if each["type"] == "extra_forbidden"}
+        by_place: dict[KeyPath, ErrorDetails] = {}
+        for each in sorted(errors, key=lambda details: details["type"] != "extra_forbidden"):
+            # A misspelt key also makes the right one missing; the misspelling is the cause.
+            if each["type"] != "missing" or each["loc"][:-1] not in misspelt:
+                # Each member of a union has its own complaint about the one value.
+                by_place.setdefault(_written_part(each["loc"], lines), each)
+        for keys, each in by_place.items():
+            is_wrong_shape = each["type"].endswith("_type")
+            if not (is_wrong_shape and any(other[:-1] == keys for other in by_place if other)):
+                message, hint = _explain(each, adapter, lines)
+                mistakes.add(BuildError(message, path, lines.get(keys), hint))
+        raise mistakes.as_error() from None
 
 
 def _refuse_swallowed_tex(source: str, path: Path) -> None:

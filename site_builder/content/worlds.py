@@ -7,12 +7,14 @@ from typing import Any
 from qengine import WORLDS, LabError, make_settings
 from qengine.settings import parse_value, setting_key, tidy_name, write_value
 from site_builder.content.toml_file import TomlFile, load_toml
+from site_builder.support.errors import check_each
 
 
 def load_worlds(folder: Path) -> dict[str, dict[str, str]]:
     file = load_toml(folder / "worlds.toml", dict[str, dict[str, Any]])
     worlds: dict[str, dict[str, str]] = {}
-    for typed_name in file.value:
+
+    def add(typed_name: str) -> None:
         name, place = tidy_name(typed_name), file.place(typed_name)
         if not re.fullmatch(r"\w[\w-]*", name) or name in worlds:
             hint = "Give each world its own name, of letters, digits and dashes."
@@ -23,7 +25,9 @@ def load_worlds(folder: Path) -> dict[str, dict[str, str]]:
         try:
             make_settings({"world": name}, worlds)
         except LabError as error:
-            raise file.place(typed_name, "wind").error(str(error)) from None
+            raise file.place(typed_name, error.key or "wind").error(str(error)) from None
+
+    check_each(file.value, add)
     return worlds
 
 

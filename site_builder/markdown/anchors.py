@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from html import unescape
 from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from site_builder.support.errors import Place, suggest
+from site_builder.support.errors import Mistakes, Place, suggest
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Heading:
     id: str
     html: Markup
     place: Place
+    opens_chapter: bool = False
 
 
 def github_id(title: str) -> str:
@@ -28,7 +29,8 @@ def github_id(title: str) -> str:
 
 
 class Anchors:
-    def __init__(self) -> None:
+    def __init__(self, mistakes: Mistakes) -> None:
+        self._mistakes = mistakes
         self.headings: dict[str, Heading] = {}
         self._links: list[tuple[str, Place]] = []
         self._repeats: Counter[str] = Counter()
@@ -37,7 +39,7 @@ class Anchors:
         if explicit in self.headings:
             first = self.headings[explicit].place
             message = f'The anchor "{explicit}" is taken by {first.file.name}, line {first.line}'
-            raise place.error(message, "Give this heading another {#anchor}.")
+            self._mistakes.add(place.error(message, "Give this heading another {#anchor}."))
         candidate = base = explicit or github_id(title)
         while candidate in self.headings:
             self._repeats[base] += 1
@@ -47,15 +49,20 @@ class Anchors:
     def expect(self, fragment: str, place: Place) -> None:
         self._links.append((unquote(fragment), place))
 
-    def check(self, page: str, elsewhere: Iterable[str] = ()) -> None:
-        """Hold the links and headings against the ids in `page` and those `elsewhere`."""
+    def check(self, page: str, elsewhere: Iterable[str] = (), lacks: Container[str] = ()) -> None:
+        """Hold the links and headings against the ids in `page` and those `elsewhere`.
+
+        It `lacks` the directives that failed, and so their ids, such as demo-3.
+        """
         found = re.findall(r'<[a-z][^<>]*?\sid="([^"]*)"', page)
         ids = Counter([*map(unescape, found), *elsewhere])
         for heading in self.headings.values():
             if ids[heading.id] > 1:
                 message = f'The anchor "{heading.id}" is used elsewhere on the page'
-                raise heading.place.error(message, "End the heading with {#another-anchor}.")
+                hint = "End the heading with {#another-anchor}."
+                self._mistakes.add(heading.place.error(message, hint))
         for target, place in self._links:
-            if target not in ids and target not in ("", "top"):
+            may_be_missing = target.partition("-")[0] in lacks
+            if target not in ids and target not in ("", "top") and not may_be_missing:
                 hint = suggest(target, [*self.headings, *ids])
-                raise place.error(f'This link leads nowhere: "#{target}"', hint)
+                self._mistakes.add(place.error(f'This link leads nowhere: "#{target}"', hint))

@@ -26,3 +26,9 @@ def _spans(source: str, language: str) -> str:
     except ClassNotFound:
         return escape(source)
     return pygments.highlight(source, lexer, HtmlFormatter(nowrap=True))
+
+
+def is_language(name: str) -> bool:
+    from pygments.lexers import get_all_lexers
+
+    return any(name in aliases for _title, aliases, *_files in get_all_lexers())

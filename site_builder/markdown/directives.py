@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from qengine.text.errors import LabError
+from site_builder.markdown.callouts import KINDS
 from site_builder.support.errors import BuildError, Place, suggest
 
 
@@ -91,6 +92,8 @@ class Registry:
     def __init__(self) -> None:
         self.blocks: dict[str, Block] = {}
         self.inlines: dict[str, Inline] = {}
+        self.failed: set[str] = set()
+        """The names of the directives that are missing from the page somewhere."""
 
     def add(self, directive: Directive) -> None:
         if isinstance(directive, Block):
@@ -98,15 +101,28 @@ class Registry:
         else:
             self.inlines[directive.name] = directive
 
+    @property
+    def all(self) -> set[Directive]:
+        return {*self.blocks.values(), *self.inlines.values()}
+
+    def silence(self, directive: Directive) -> None:
+        """Accept any use of a directive whose own file has a mistake."""
+        self.failed.add(directive.name)
+        if isinstance(directive, Block):
+            self.add(Block(directive.name, lambda call: call.body, directive.raw))
+        else:
+            self.add(Inline(directive.name, lambda call: "0"))
+
     def run(self, call: Call, *, inline: bool) -> str:
         known = self.inlines if inline else self.blocks
         if call.name not in known:
             raise call.error(f'Unknown directive "{call.name}"', self._hint(call.name, inline))
         try:
             return known[call.name].render(call)
-        except LabError as error:
-            raise call.error(str(error)) from None
-        except BuildError as error:
+        except (LabError, BuildError) as error:
+            self.failed.add(call.name)
+            if isinstance(error, LabError):
+                raise call.error(str(error)) from None
             if error.file is None:
                 raise call.error(error.message, error.hint) from None
             raise
@@ -116,4 +132,4 @@ class Registry:
             return f"It stands on a line of its own: ::{name} ..."
         if name in self.inlines:
             return f"It goes inside a sentence: :{name}[...]"
-        return suggest(name, self.inlines if inline else self.blocks)
+        return suggest(name, self.inlines if inline else [*self.blocks, *KINDS])

@@ -1,13 +1,17 @@
 """TeX to MathML. Formulas are gathered first, so that one run of Temml renders them all."""
 
 import re
-from typing import Any, TypeVar, cast
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, cast
 
 from markupsafe import Markup
 
 from qengine.text.errors import closest
+from site_builder.markdown.equations import REFERENCE, Equations, anchor, needs_a_line
+from site_builder.markdown.macros import Macros
 from site_builder.support.cache import cached, fingerprint
-from site_builder.support.errors import BuildError, Place
+from site_builder.support.errors import BuildError, Mistakes, Place
+from site_builder.support.files import read_text
 from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
 T = TypeVar("T")
@@ -24,21 +28,48 @@ def tex_for_text(text: str) -> str:
     return r"\text{" + re.sub(r"[%$#&_{}]", r"\\\g<0>", text) + "}"
 
 
+class Formula(NamedTuple):
+    tex: str
+    display: bool
+    definitions: tuple[str, ...]
+
+
 class Formulas:
-    def __init__(self) -> None:
-        self._numbers: dict[tuple[str, bool], int] = {}
-        self._places: list[Place] = []
+    def __init__(self, mistakes: Mistakes) -> None:
+        self._mistakes = mistakes
+        self._numbers: dict[Formula, int] = {}
+        self._places: list[list[Place]] = []
         self._mathml: list[str] = []
+        self._macros, self._equations = Macros(), Equations()
         self.css = ""
         """The style rules that the rendered formulas need."""
 
+    def read_macros(self, path: Path) -> None:
+        """Take the definitions in a file of TeX."""
+        source = re.sub(r"(?<!\\)%.*|\\usepackage.*", "", read_text(path))
+        rest = self._macros.take_from(source, Place(path))
+        if other := re.search(r"\S.*", rest):
+            place = Place(path).below(rest.count("\n", 0, other.start()))
+            hint = r"Keep to \newcommand, \renewcommand, \def and \DeclareMathOperator."
+            raise place.error(f"This is not a definition: {other[0][:60]}", hint)
+
     def add(self, tex: str, display: bool, place: Place) -> Markup:
         """A placeholder, which `fill_in` replaces."""
-        number = self._numbers.setdefault((tex, display), len(self._numbers))
+        tex = self._macros.take_from(tex, place)
+        if not tex.strip():
+            return Markup()
+        display = display or needs_a_line(tex)
+        tex, anchors = self._equations.numbered(tex, place) if display else (tex, [])
+        formula = Formula(tex, display, self._macros.so_far)
+        number = self._numbers.setdefault(formula, len(self._numbers))
         if number == len(self._places):
-            self._places.append(place)
-        html = f"<math data-pending={number}></math>"
-        return Markup(f'<span class="formula" tabindex="0">{html}</span>' if display else html)
+            self._places.append([])
+        self._places[number].append(place)
+        html = Markup(f"<math data-pending={number}></math>")
+        if not display:
+            return html
+        targets = Markup().join(Markup('<span id="{}"></span>').format(id) for id in anchors)
+        return Markup('<span class="formula" tabindex="0">{}{}</span>').format(targets, html)
 
     def fill_in(self, value: T) -> T:
         """A text, or JSON-like data, with MathML for every placeholder."""
@@ -59,17 +90,35 @@ class Formulas:
 
     def _render(self) -> None:
         done = len(self._mathml)
-        formulas = list(self._numbers)[done:]
-        request = {"formulas": formulas, "terms": TERMS}
+        formulas = list(zip(self._numbers, self._places, strict=True))[done:]
+        texts = [
+            [
+                self._macros.preamble(each.definitions),
+                self._resolved(each.tex, places),
+                each.display,
+            ]
+            for each, places in formulas
+        ]
+        request = {"formulas": texts, "terms": TERMS}
         key = [toolchain_key(), fingerprint(WEB / _SCRIPT), request]
         reply = cached("maths", key, lambda: run_script(_SCRIPT, request))
         self.css = reply["css"]
-        for (tex, _), place, result in zip(
-            formulas, self._places[done:], reply["results"], strict=True
-        ):
-            if "error" in result:
-                raise _tex_error(tex, place, result, reply["commands"])
-            self._mathml.append(result["mathml"])
+        for (formula, places), result in zip(formulas, reply["results"], strict=True):
+            for place in places if "error" in result else ():
+                self._mistakes.add(_tex_error(formula.tex, place, result, reply["commands"]))
+            if reference := REFERENCE.fullmatch(formula.tex.strip()):
+                link = Markup('<a href="#{}">{}</a>')
+                result["mathml"] = link.format(anchor(reference[2]), self._text(reference, places))
+            self._mathml.append(str(result.get("mathml", "")))
+
+    def _resolved(self, tex: str, places: list[Place]) -> str:
+        return REFERENCE.sub(lambda found: rf"\text{{{self._text(found, places)}}}", tex)
+
+    def _text(self, reference: re.Match[str], places: list[Place]) -> str:
+        for place in places:
+            with self._mistakes.noted():
+                return self._equations.text(reference, place)
+        return ""
 
 
 def _tex_error(tex: str, place: Place, result: dict[str, Any], commands: list[str]) -> BuildError:
@@ -80,6 +129,8 @@ def _tex_error(tex: str, place: Place, result: dict[str, Any], commands: list[st
         reason, position = f"unknown command {unknown[1]}", max(tex.find(unknown[1]), 0)
         match = closest(unknown[1], [*commands, *(f"\\{term}" for term in TERMS)])
         hint = f"Did you mean {match}?" if match else "Use a command that Temml supports."
+    elif reason.startswith("No such environment"):
+        hint = "Only environments for maths work. Write lists, tables and figures in Markdown."
     line = tex.count("\n", 0, position)
     shown = tex.split("\n")[line].strip() or " ".join(tex.split())
     return place.below(line).error(f"Bad TeX in ${shown[:60]}$: {reason}", hint)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from html import escape
 from html.parser import HTMLParser
 
-from site_builder.markdown.images import inline_image
-from site_builder.support.errors import Place
+from site_builder.markdown.local_files import inline_image
+from site_builder.support.errors import Mistakes, Place
 
 _LOADING_TAGS = {"script", "link", "iframe", "object", "embed", "video", "audio", "base", "meta"}
 # Left open or closed too often, these would take the rest of the page with them.
@@ -24,10 +24,10 @@ _OFFLINE = "The page makes no request and runs no script but its own. Use a link
 class RawHtml(HTMLParser):
     """Follows the pieces of HTML in one Markdown text."""
 
-    def __init__(self, place: Place, link: Callable[[str, Place], str]) -> None:
+    def __init__(self, place: Place, link: Callable[[str, Place], str], mistakes: Mistakes) -> None:
         super().__init__()
         self._start = place
-        self._link = link
+        self._link, self._mistakes = link, mistakes
         self._open: list[tuple[str, Place]] = []
         self._rewritten: dict[str, str] = {}
 
@@ -46,10 +46,15 @@ class RawHtml(HTMLParser):
             html = html.replace(written, tag)
         return html
 
-    def finish(self) -> None:
-        if self._open:
-            tag, place = self._open[-1]
-            raise place.error(f"<{tag}> is never closed", f"Add </{tag}>, or write `<{tag}>`.")
+    @property
+    def is_inside_a_tag(self) -> bool:
+        return bool(self._open)
+
+    def finish(self, down_to: str | None = None) -> None:
+        while self._open and self._open[-1][0] != down_to:
+            tag, place = self._open.pop()
+            hint = f"Add </{tag}>, or write `<{tag}>`."
+            self._mistakes.add(place.error(f"<{tag}> is never closed", hint))
 
     @property
     def _place(self) -> Place:
@@ -57,7 +62,8 @@ class RawHtml(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _LOADING_TAGS:
-            raise self._place.error(f"<{tag}> cannot be used", _OFFLINE)
+            self._mistakes.add(self._place.error(f"<{tag}> cannot be used", _OFFLINE))
+            return
         if tag in _PAIRED_TAGS:
             self._open.append((tag, self._place))
         if tag == "a":  # <a name="x"> is GitHub's way to place an anchor
@@ -72,6 +78,11 @@ class RawHtml(HTMLParser):
         self._rewritten[written] = f"<{tag}{checked}{ending if written.endswith('/>') else '>'}"
 
     def _attribute(self, tag: str, name: str, value: str) -> str:
+        with self._mistakes.noted():
+            return self._offline_value(tag, name, value)
+        return ""
+
+    def _offline_value(self, tag: str, name: str, value: str) -> str:
         if name.startswith("on") or (name == "style" and _CSS_REQUEST.search(value)):
             raise self._place.error(f'{name}="{value}" cannot be used', _OFFLINE)
         if name == "srcset" and not value.startswith("data:"):
@@ -89,10 +100,9 @@ class RawHtml(HTMLParser):
             return
         if all(name != tag for name, _ in self._open):
             raise self._place.error(f"</{tag}> closes nothing", f"Remove it, or add <{tag}>.")
-        if self._open[-1][0] != tag:
-            self.finish()
+        self.finish(down_to=tag)
         self._open.pop()
 
     def handle_data(self, data: str) -> None:
         if self._open and self._open[-1][0] == "style" and _CSS_REQUEST.search(data):
-            raise self._place.error("This style loads a file", _OFFLINE)
+            self._mistakes.add(self._place.error("This style loads a file", _OFFLINE))

@@ -2,38 +2,50 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from qengine.text.wording import _
 from site_builder.markdown.anchors import Anchors, Heading
-from site_builder.markdown.code import highlight
-from site_builder.markdown.directives import Call, Directive, Registry
-from site_builder.markdown.images import inline_image
+from site_builder.markdown.callouts import KINDS
+from site_builder.markdown.code import highlight, is_language
+from site_builder.markdown.directives import Block, Call, Directive, Registry
+from site_builder.markdown.links import Links
+from site_builder.markdown.local_files import inline_image
 from site_builder.markdown.maths import Formulas, tex_for_text
 from site_builder.markdown.raw_html import RawHtml
+from site_builder.markdown.source import ATTRIBUTES, read_attributes, read_options
 from site_builder.markdown.syntax import INLINE_DIRECTIVE, parser
-from site_builder.support.errors import Place, suggest
+from site_builder.markdown.videos import PLAYER, is_video, read_player
+from site_builder.support.errors import Mistakes, Place
 
-_EXPLICIT_ID = re.compile(r"\s*\{\s*#([^\s{}=\"]+)\s*\}$")
+CHAPTER_START = "<!--\0-->"  # The parser has removed this character from the source.
+_HEADING_ATTRIBUTES = re.compile(rf"\s*{ATTRIBUTES}$")
+_LENGTH = re.compile(r"\d*\.?\d+(%|px|r?em|cm|mm|in|pt)?")
 
 
 class Markdown:
-    """What all the texts of one page share: directives, formulas and anchors."""
+    """What all the texts of one page share: directives, formulas, links and mistakes."""
 
-    def __init__(self, warn: Callable[[Place, str], None]) -> None:
-        self.warn = warn
+    def __init__(self, warn: Callable[[Place, str], None], mistakes: Mistakes) -> None:
+        self.mistakes = mistakes
         self.registry = Registry()
-        self.formulas = Formulas()
-        self.anchors = Anchors()
-        self.chapter_ids: dict[str, str] = {}
-        """For each Markdown file's name, the id at which its text starts."""
+        self.formulas = Formulas(mistakes)
+        self.anchors = Anchors(mistakes)
+        self.links = Links(self.anchors, warn)
         self.footnote_count = 0
-        self.lab_links: list[tuple[str, Place]] = []
-        """The fragments of the links that set up the lab."""
+        self.registry.add(Block("video", self._video))
+
+    def _video(self, call: Call) -> Markup:
+        address, _space, title = call.text.partition(" ")
+        if not address:
+            raise call.error("This video has no address", "Write ::video <address> <title>.")
+        return self.links.video(
+            address, title.strip().removeprefix("title=").strip('"'), call.place
+        )
 
     def register(self, directives: Iterable[Directive]) -> None:
         for directive in directives:
@@ -61,36 +73,19 @@ class Markdown:
     def call_inline(self, name: str, arguments: str, place: Place) -> str:
         return self.registry.run(Call(name, arguments.strip(), place, Markup(), ""), inline=True)
 
-    def link(self, address: str, place: Place) -> str:
-        """Where a link leads once all the files are one page."""
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", address):
-            return address
-        parts = urlsplit(address)
-        name, fragment = unquote(parts.path).removeprefix("./"), parts.fragment
-        if name.endswith(".md") and "/" not in name:
-            if name not in self.chapter_ids:
-                hint = suggest(name, self.chapter_ids)
-                raise place.error(f'This link leads nowhere: "{name}"', hint)
-            fragment = fragment or self.chapter_ids[name]
-        elif name:
-            self.warn(place, f'"{name}" is not part of the page. Publish it beside index.html.')
-            return address
-        if "=" in fragment:
-            self.lab_links.append((fragment, place))
-        else:
-            self.anchors.expect(fragment, place)
-        return f"#{fragment}"
-
 
 class Document:
     """One parsed text."""
 
     def __init__(self, page: Markdown, text: str, place: Place, inline: bool = False) -> None:
         self._page, self._start = page, place
-        self._env: dict[str, Any] = {"place": place, "registry": page.registry}
+        self._env: dict[str, Any] = {
+            "place": place,
+            "registry": page.registry,
+            "mistakes": page.mistakes,
+        }
         self._tokens = (parser().parseInline if inline else parser().parse)(text, self._env)
-        self._raw_html = RawHtml(place, page.link)
-        self._demotion = 0
+        self._raw_html = RawHtml(place, page.links.resolve, page.mistakes)
         self.headings: list[Heading] = []
         """Those outside directives and quotes, once rendered."""
 
@@ -98,22 +93,38 @@ class Document:
     def has_top_heading(self) -> bool:
         return any(token.tag == "h1" for token in self._tokens)
 
-    def render(self, demote_headings: bool = False) -> Markup:
-        self._demotion = int(demote_headings)
-        bodies: list[list[Token]] = [[]]
+    def demote_headings(self) -> None:
         for token in self._tokens:
-            place = self._start.below(token.map[0]) if token.map else self._start
-            if token.type == "directive_open":
+            if token.type.startswith("heading_"):
+                token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
+
+    def promote_first_heading(self) -> None:
+        tags = [t for t in self._tokens if t.type.startswith("heading_") and t.level == 0]
+        for token in tags[:2]:
+            token.tag = "h1"
+
+    def render(self, marks_chapters: bool = False) -> Markup:
+        bodies: list[list[Token]] = [[]]
+        place = self._start
+        for token in self._tokens:
+            place = self._start.below(token.map[0]) if token.map else place
+            if token.type == "container_open":
                 bodies.append([])
                 continue
-            if token.type == "directive_close":
-                body = self._html(bodies.pop())
-                call = Call(token.info, token.content, place, body, token.meta["body_text"])
-                _replace(token, f"{self._page.registry.run(call, inline=False)}\n")
-            elif token.type == "inline":
-                self._prepare_inline(token, bodies[-1][-1] if bodies[-1] else None, place)
-            else:
-                self._prepare_block(token, place)
+            opens_top_heading = token.type == "heading_open" and (token.tag, token.level) == (
+                "h1",
+                0,
+            )
+            if marks_chapters and opens_top_heading and not self._raw_html.is_inside_a_tag:
+                bodies[0].append(Token("html_inline", "", 0, content=CHAPTER_START))
+                token.meta["opens_chapter"] = True
+            with self._page.mistakes.noted():
+                if token.type == "container_close":
+                    self._prepare_container(token, self._html(bodies.pop()), place)
+                elif token.type == "inline":
+                    self._prepare_inline(token, bodies[-1][-1] if bodies[-1] else None, place)
+                else:
+                    self._prepare_block(token, place)
             bodies[-1].append(token)
         self._raw_html.finish()
         self._page.footnote_count += len(self._env.get("footnotes", {}).get("list", ()))
@@ -122,44 +133,85 @@ class Document:
     def _html(self, tokens: list[Token]) -> Markup:
         return Markup(parser().renderer.render(tokens, parser().options, self._env))
 
+    def _prepare_container(self, token: Token, body: Markup, place: Place) -> None:
+        call = Call(token.info, token.content, place, body, token.meta.get("body_text", ""))
+        _replace(token, body)  # If the directive fails, its body's links are still checked.
+        if callout := token.meta.get("callout"):
+            _replace(
+                token, f"{callout.html(self._page.inline(callout.title or '', place), body)}\n"
+            )
+        elif call.name:
+            _replace(token, f"{self._page.registry.run(call, inline=False)}\n")
+
     def _prepare_block(self, token: Token, place: Place) -> None:
-        language = next(iter(token.info.lower().split()), "")
         match token.type:
-            case "maths":
+            case "maths" | "amsmath":
                 _replace(token, self._page.maths(token.content, place, display=True))
-            case "fence" if language == "math":
-                _replace(token, self._page.maths(token.content, place.below(1), display=True))
             case "fence" | "code_block":
-                _replace(token, highlight(token.content, language))
+                _replace(token, self._fence(token.info, token.content, place))
             case "html_block":
-                token.content = self._raw_html.checked(token.content, place)
+                token.content = self._checked_html(token.content, place)
             case "table_open":
                 _replace(token, '<div class="table-scroll" tabindex="0"><table>\n')
             case "table_close":
                 _replace(token, "</table></div>\n")
-            case "heading_open" | "heading_close":
-                token.tag = f"h{min(int(token.tag[1]) + self._demotion, 6)}"
             case "list_item_open" if "checked" in token.meta:
                 done = token.meta["checked"]
                 box = Markup('<li class="task"><input type="checkbox" disabled{} aria-label="{}"> ')
                 _replace(token, box.format(" checked" * done, _("Done") if done else _("To do")))
+            case "footnote_block_open":
+                notes = f'<ol class="footnotes-list" start="{self._page.footnote_count + 1}">'
+                _replace(
+                    token, f'<hr class="footnotes-sep">\n<section class="footnotes">\n{notes}\n'
+                )
             case "footnote_open" | "footnote_anchor":
                 token.meta["id"] += self._page.footnote_count
+
+    def _fence(self, info: str, text: str, place: Place) -> Markup:
+        """Quarto writes a language as {python}, Pandoc as {.python}, MyST as {code} python."""
+        language, *rest = re.findall(r"[\w+#-]+", info.lower()) or [""]
+        options: dict[str, str] = {}
+        if re.match(r"\s*\{\w", info):
+            lines = text.split("\n")
+            options, used = read_options(lines)
+            text, place = "\n".join(lines[used:]), place.below(used)
+            if language in ("code", "code-block", "code-cell"):
+                language, text = next(iter(rest), ""), text.lstrip("\n")
+            elif language != "math" and not is_language(language):
+                hint = "Write its content in Markdown; an image is ![description](file.png)."
+                raise place.below(-used).error(f"The page has no such block: {info.strip()}", hint)
+        if language != "math":
+            return highlight(text, language)
+        label = rf"\label{{{options['label']}}}" if "label" in options else ""
+        return self._page.maths(text + label, place.below(1), display=True)
+
+    def _checked_html(self, html: str, place: Place) -> str:
+        def card(player: re.Match[str]) -> str:
+            video = read_player(player[0])
+            cards.append(self._page.links.video(*video, place) if video else "")
+            return f"\0{len(cards) - 1}\0" + "\n" * player[0].count("\n") if video else player[0]
+
+        cards: list[str] = []
+        html = self._raw_html.checked(PLAYER.sub(card, html), place)
+        return re.sub(r"\0(\d+)\0", lambda number: str(cards[int(number[1])]), html)
 
     def _prepare_inline(self, token: Token, parent: Token | None, place: Place) -> None:
         children = token.children or []
         if parent and parent.type == "heading_open":
             self._prepare_heading(parent, children, place)
         elif parent and parent.type == "alert_title_open":
-            children[0].content = _alert_title(children[0].content)
+            children[0].content = _(KINDS[children[0].content.lower()][1])
         else:
             self._prepare_phrase(children, place)
 
     def _prepare_heading(self, opening: Token, children: list[Token], place: Place) -> None:
         explicit = None
         last = children[-1] if children else None
-        if last and last.type == "text" and (match := _EXPLICIT_ID.search(last.content)):
-            explicit, last.content = match[1], last.content[: match.start()]
+        if last and last.type == "text" and (match := _HEADING_ATTRIBUTES.search(last.content)):
+            explicit, last.content = (
+                read_attributes(match[0]).get("id"),
+                last.content[: match.start()],
+            )
         words = (child for child in children if child.type in ("text", "code_inline", "maths"))
         anchor = self._page.anchors.new_id("".join(w.content for w in words), explicit, place)
         opening.attrSet("id", anchor)
@@ -168,46 +220,78 @@ class Document:
         title = [child for child in children if not child.type.startswith(("link_", "footnote_"))]
         html = self._html([Token("inline", "", 0, children=title)])
         heading = self._page.anchors.headings[anchor] = Heading(
-            int(opening.tag[1]), anchor, html, place
+            int(opening.tag[1]), anchor, html, place, "opens_chapter" in opening.meta
         )
         if opening.level == 0:
             self.headings.append(heading)
 
     def _prepare_phrase(self, tokens: list[Token], place: Place) -> None:
-        for token in tokens:
+        for token, following in zip_longest(tokens, tokens[1:]):
             line_breaks = token.content.count("\n") + token.type.endswith("break")
-            match token.type:
-                case "maths":
-                    _replace(token, self._page.maths(token.content, place, display=token.block))
-                case "inline_directive":
-                    _replace(
-                        token, escape(self._page.call_inline(token.info, token.content, place))
-                    )
-                case "html_inline":
-                    token.content = self._raw_html.checked(token.content, place)
-                case "image":
-                    token.attrSet("src", inline_image(str(token.attrs["src"]), place))
-                case "link_open":
-                    token.attrSet("href", self._page.link(str(token.attrs["href"]), place))
-                case "footnote_ref":
-                    token.meta["id"] += self._page.footnote_count
-                case "text" if token.content.count(":") > 1:
-                    token.content = _with_emoji(token.content)
+            with self._page.mistakes.noted():
+                self._prepare_piece(token, following, place)
             place = place.below(line_breaks)
+
+    def _prepare_piece(self, token: Token, following: Token | None, place: Place) -> None:
+        match token.type:
+            case "maths":
+                _replace(token, self._page.maths(token.content, place, display=token.block))
+            case "inline_directive":
+                _replace(token, escape(self._page.call_inline(token.info, token.content, place)))
+            case "html_inline":
+                token.content = self._checked_html(token.content, place)
+            case "image":
+                self._prepare_image(token, _take_attributes(following), place)
+            case "link_open":
+                token.attrSet("href", self._page.links.resolve(str(token.attrs["href"]), place))
+            case "link_close":
+                _take_attributes(following)
+            case "footnote_ref":
+                token.meta["id"] += self._page.footnote_count
+            case "foreign":
+                hint = f"{token.info} To show it as it is, put it in `backticks`."
+                raise place.error(f"The page cannot show {token.content[:60]}", hint)
+            case "text" if token.content.count(":") > 1:
+                token.content = _with_emoji(token.content)
+
+    def _prepare_image(self, token: Token, attributes: dict[str, str], place: Place) -> None:
+        address = str(token.attrs["src"])
+        if is_video(address):
+            return _replace(token, self._page.links.video(address, token.content, place))
+        styles = []
+        for side in filter(attributes.__contains__, ("width", "height")):
+            # As in Pandoc's notes for LaTeX: 0.5\textwidth.
+            share = re.fullmatch(r"(\d*\.?\d+)\\(?:text|line)width", attributes[side])
+            length = _LENGTH.fullmatch(f"{float(share[1]) * 100:g}%" if share else attributes[side])
+            if not length:
+                message = f'Bad {side} "{attributes[side]}" for this image'
+                raise place.error(message, "Write it as 50%, 300px or 8cm.")
+            styles.append(f"{side}:{length[0]}{'' if length[1] else 'px'}")
+        if attributes.get("fig-align", attributes.get("align")) == "center":
+            styles.append("display:block;margin-inline:auto")
+        if description := attributes.get("fig-alt", attributes.get("alt")):
+            token.children = [Token("text", "", 0, content=description)]
+        kept = {
+            "id": attributes.get("id"),
+            "class": attributes.get("class"),
+            "style": ";".join(styles),
+        }
+        token.attrs |= {name: value for name, value in kept.items() if value}
+        token.attrSet("src", inline_image(address, place))
+        return None
 
 
 def _replace(token: Token, html: str) -> None:
     token.type, token.content = "html_inline", str(html)
 
 
-def _alert_title(english: str) -> str:
-    return {
-        "Note": _("Note"),
-        "Tip": _("Tip"),
-        "Important": _("Important"),
-        "Warning": _("Warning"),
-        "Caution": _("Caution"),
-    }[english]
+def _take_attributes(text: Token | None) -> dict[str, str]:
+    """Those in braces at the start of `text`, which loses them."""
+    found = text and text.type == "text" and re.match(ATTRIBUTES, text.content)
+    if not text or not found:
+        return {}
+    text.content = text.content[found.end() :]
+    return read_attributes(found[0])
 
 
 def _with_emoji(text: str) -> str:

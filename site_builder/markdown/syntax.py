@@ -1,60 +1,52 @@
-"""The parser: GitHub's Markdown with rules for maths and directives."""
+"""The parser: GitHub's Markdown, with directives and the habits of other tools."""
 
 import re
 from functools import cache
+from unicodedata import east_asian_width
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote.index import footnote_inline
 from mdit_py_plugins.gfm import gfm_plugin
 
-from site_builder.support.errors import BuildError
+from site_builder.markdown.containers import colon_block, fenced_callout, indented_callout
+from site_builder.markdown.foreign import foreign_syntax
+from site_builder.markdown.maths_syntax import block_maths, formula_at, inline_maths
+from site_builder.markdown.videos import PLAYER
 
 INLINE_DIRECTIVE = re.compile(
     r"""(?<![A-Za-z0-9:\\]) :(?P<name>[a-z][a-z0-9_-]+)
         \[ (?P<arguments> (?: "[^"]*" | \[[^][]*\] | [^]["] )* ) \]""",
     re.VERBOSE,
 )
-_BLOCK_DIRECTIVE = re.compile(r"(:{2,})\s*([A-Za-z][\w-]*)(?:\s+(.*))?")
-_CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-
-# Single dollars hug their formula and do not touch a number, which leaves "$5 and $10" as text.
-_MATHS = re.compile(
-    r"""  \$` (?P<quoted>[^`]+) `\$
-        | \$\$ (?P<display>(?:\\.|[^$\\])+) \$\$
-        | (?<![A-Za-z0-9\\$]) \$ (?!\s) (?!\d[^$]*\$\w)
-          (?P<plain>(?:\\.|[^$`\\])+) (?<!\s) \$ (?!\d)""",
-    re.VERBOSE | re.DOTALL,
-)
-_CELL_SPAN = re.compile(
-    rf"(?P<code>`[^`]*`) | {_MATHS.pattern} | {INLINE_DIRECTIVE.pattern}", re.VERBOSE
-)
 _HIDDEN_PIPE = "\0"  # the parser has removed this character from the source
 
 
 @cache
 def parser() -> MarkdownIt:
-    """Parsing needs `place` and `registry` in its environment."""
-    markdown = MarkdownIt("commonmark", {"xhtmlOut": False}).use(gfm_plugin)
+    """Parsing needs `place`, `registry` and `mistakes` in its environment."""
+    markdown = MarkdownIt("commonmark", {"xhtmlOut": False})
+    markdown.use(gfm_plugin).use(amsmath_plugin).use(deflist_plugin)
+    blocks, phrases = markdown.block.ruler, markdown.inline.ruler
     interrupts = ["paragraph", "reference", "blockquote", "list"]
-    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
-    markdown.block.ruler.before("table", "maths", _block_maths, {"alt": interrupts})
-    markdown.block.ruler.before("table", "directive", _block_directive, {"alt": interrupts})
-    markdown.inline.ruler.after("text", "maths", _inline_maths)
-    markdown.inline.ruler.after("text", "directive", _inline_directive)
+    blocks.at("table", _table, {"alt": ["paragraph", "reference"]})
+    for rule in (block_maths, colon_block, fenced_callout, indented_callout):
+        blocks.before("table", rule.__name__, rule, {"alt": interrupts})
+    phrases.at("emphasis", _emphasis)
+    phrases.after("image", "footnote_inline", footnote_inline)
+    for phrase in (_inline_directive, _player, inline_maths):
+        phrases.after("text", phrase.__name__, phrase)
+    phrases.before("escape", "latex", _foreign_latex)
+    phrases.push("foreign", foreign_syntax)
     return markdown
 
 
-def _inline_maths(state: StateInline, silent: bool) -> bool:
-    match = _MATHS.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    if not silent:
-        token = state.push("maths", "math", 0)
-        token.content = match["quoted"] or match["display"] or match["plain"]
-        token.block = bool(match["display"])
-    state.pos = match.end()
-    return True
+def _foreign_latex(state: StateInline, silent: bool) -> bool:
+    """The rule for escapes takes every backslash, so this one comes before it."""
+    return state.src[state.pos] == "\\" and foreign_syntax(state, silent)
 
 
 def _inline_directive(state: StateInline, silent: bool) -> bool:
@@ -68,85 +60,34 @@ def _inline_directive(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _line(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
-
-
-def _unclosed(state: StateBlock, line: int, hint: str) -> BuildError:
-    error: BuildError = (
-        state.env["place"]
-        .below(line)
-        .error(f"This block is never closed: {_line(state, line)}", hint)
-    )
-    return error
-
-
-def _block_maths(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    opening = _line(state, start)
-    if not opening.startswith("$$") or state.is_code_block(start):
+def _player(state: StateInline, silent: bool) -> bool:
+    """A video's tags and all between them, as one piece of HTML."""
+    match = PLAYER.match(state.src, state.pos, state.posMax)
+    if not match:
         return False
-    rows, last = [opening[2:]], start
-    while "$$" not in rows[-1]:
-        last += 1
-        if last == end or (state.isEmpty(last) and opening != "$$"):
-            if opening == "$$" and not silent:
-                raise _unclosed(state, start, "End the formula with $$.")
-            return False
-        rows.append(_line(state, last))
-    tex, _, rest = "\n".join(rows).partition("$$")
-    if rest:
-        return False  # part of a paragraph
     if not silent:
-        token = state.push("maths", "math", 0)
-        token.content, token.map = tex, [start, last + 1]
-        state.line = last + 1
+        state.push("html_inline", "", 0).content = match[0]
+    state.pos = match.end()
     return True
 
 
-def _block_directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    match = _BLOCK_DIRECTIVE.fullmatch(_line(state, start))
-    if not match or state.is_code_block(start):
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space beside **(this)**, and Chinese and Japanese have no spaces."""
+    start = state.pos
+    if not emphasis.tokenize(state, silent):
         return False
-    if silent:
-        return True
-    colons, name, arguments = match.groups("")
-    last = start if colons == "::" else _closing_line(state, start, end, name)
-    state.push("directive_open", "", 1)
-    directive = state.env["registry"].blocks.get(name)
-    body_text = state.getLines(start + 1, last, state.sCount[start], True)
-    if directive and not directive.raw:
-        line_max, state.lineMax = state.lineMax, last  # no paragraph runs on past the body
-        state.md.block.tokenize(state, start + 1, last)
-        state.lineMax = line_max
-    token = state.push("directive_close", "", -1)
-    token.info, token.content, token.map = name, arguments, [start, last + 1]
-    token.meta["body_text"] = body_text
-    state.line = last + 1
+    before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
+    if state.src[start] == "*" and any(east_asian_width(c) in ("W", "F") for c in (before, after)):
+        for delimiter in state.delimiters[start - state.pos :]:
+            delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True
-
-
-def _closing_line(state: StateBlock, start: int, end: int, name: str) -> int:
-    depth, open_fence = 0, ""
-    for line in range(start, end):
-        text = _line(state, line)
-        if open_fence:
-            if text.startswith(open_fence) and not text.strip(open_fence[0]):
-                open_fence = ""
-        elif fence := _CODE_FENCE.match(text):
-            open_fence = fence[0]
-        elif text.startswith(":::"):
-            depth += 1 if text.strip(":") else -1
-            if depth == 0:
-                return line
-    raise _unclosed(state, start, f"End it with a line ::: or, for no body, write ::{name}.")
 
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The standard rule, except that a bar inside maths, as in P(s'|s), does not end the cell."""
     source, first_token = state.src, len(state.tokens)
     if "table_source" not in state.env:
-        rows = (_CELL_SPAN.sub(_hide_pipes, row) for row in source.split("\n"))
-        state.env["table_source"] = "\n".join(rows)
+        state.env["table_source"] = "\n".join(map(_hide_pipes, source.split("\n")))
     state.src = state.env["table_source"]
     found = table(state, start, end, silent)
     state.src = source
@@ -155,5 +96,17 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return found
 
 
-def _hide_pipes(span: re.Match[str]) -> str:
-    return span[0] if span["code"] else re.sub(r"(?<!\\)\|", _HIDDEN_PIPE, span[0])
+def _hide_pipes(row: str) -> str:
+    end = 0
+    for sign in re.finditer(r"`[^`]*`|\\.|[$:]", row) if "|" in row else ():
+        start = sign.start()
+        directive = INLINE_DIRECTIVE.match(row, start)
+        formula = formula_at(row, start, len(row))
+        # Dollars with spaces inside may be two cells' own.
+        if formula and sign[0] == "$" and formula.tex != formula.tex.strip():
+            formula = None if re.search(r"^\s*\||\|\s*$| \| ", formula.tex) else formula
+        stop = directive.end() if directive else formula.end if formula else 0
+        if stop and start >= end:
+            row = row[:start] + re.sub(r"(?<!\\)\|", _HIDDEN_PIPE, row[start:stop]) + row[stop:]
+            end = stop
+    return row

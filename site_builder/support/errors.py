@@ -52,13 +52,19 @@ class Mistakes:
 
     def __init__(self) -> None:
         self._found: dict[str, BuildError] = {}
+        self._excuses: list[str] = []
+
+    def excuse(self, words: str) -> None:
+        """From now on, a mistake that mentions `words` is taken to follow from an earlier one."""
+        self._excuses.append(words)
 
     def __bool__(self) -> bool:
         return bool(self._found)
 
     def add(self, error: BuildError) -> None:
         for each in error.errors if isinstance(error, BuildErrors) else [error]:
-            self._found.setdefault(str(each), each)
+            if not any(words in each.message for words in self._excuses):
+                self._found.setdefault(str(each), each)
 
     @contextmanager
     def noted(self) -> Iterator[None]:
@@ -68,11 +74,14 @@ class Mistakes:
         except BuildError as error:
             self.add(error)
 
-    def report(self) -> None:
-        """Raise what was found, in the order of files and lines."""
+    def as_error(self) -> BuildError:
+        """All that was found, in the order of files and lines."""
         errors = sorted(self._found.values(), key=lambda e: (str(e.file or ""), e.line or 0))
-        if errors:
-            raise errors[0] if len(errors) == 1 else BuildErrors(errors)
+        return errors[0] if len(errors) == 1 else BuildErrors(errors)
+
+    def report(self) -> None:
+        if self:
+            raise self.as_error() from None
 
 
 def check_each(items: Iterable[T], check: Callable[[T], R]) -> list[R]:

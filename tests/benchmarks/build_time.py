@@ -11,7 +11,7 @@ import uuid
 from pathlib import Path
 
 from site_builder.content.project import bundled_content
-from site_builder.markdown.article import chapter_files
+from site_builder.markdown.article import text_files
 from tests.benchmarks.figure import Figure
 
 ROUNDS = 5
@@ -19,7 +19,7 @@ ROUNDS = 5
 
 def course(folder, copies):
     shutil.copytree(bundled_content(), folder)
-    for chapter in chapter_files(folder):
+    for chapter in text_files(folder):
         # Only the original keeps its anchors and predictions, which may appear only once.
         text = re.sub(r" \{#[\w-]+\}", " again", chapter.read_text(encoding="utf-8"))
         text = re.sub(r"(?ms)^:::predict.*?^:::$", "", text)

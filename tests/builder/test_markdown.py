@@ -1,56 +1,16 @@
 """Markdown written with GitHub habits. Expected results follow GitHub's specification."""
 
 import re
-from base64 import b64encode
 
 import pytest
-from markupsafe import Markup
 
-from qengine.text.errors import LabError
-from site_builder.markdown.article import render_article
-from site_builder.markdown.directives import Block, Inline
-from site_builder.markdown.renderer import Markdown
-from site_builder.support.errors import BuildError
-
-PICTURE = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
-PICTURE_URL = "data:image/svg+xml;base64," + b64encode(PICTURE).decode()
-
-
-def refuse(call):
-    raise LabError("No such world.")
-
-
-DIRECTIVES = [
-    Block("box", lambda call: Markup("<aside title='{}'>{}</aside>").format(call.text, call.body)),
-    Block("raw", lambda call: Markup("<pre>{}</pre>").format(call.body_text), raw=True),
-    Block("demo", lambda call: Markup("{}").format(call.expect("id", options=["title"])[0])),
-    Block("refuse", refuse),
-    Inline("echo", lambda call: call.text),
-    Inline("bold", lambda call: Markup("<b>{}</b>").format(call.text)),
-]
+from site_builder.support.errors import BuildError, BuildErrors
+from tests.builder.markdown_lesson import PICTURE, PICTURE_URL, lesson_in
 
 
 @pytest.fixture
 def lesson(tmp_path):
-    """Renders files, or one text. Formulas show as ⟦tex⟧ unless `mathml` is set."""
-    (tmp_path / "my map.svg").write_bytes(PICTURE)
-
-    def render(text, mathml=False):
-        for name, content in (text if isinstance(text, dict) else {"a.md": text}).items():
-            (tmp_path / name).write_bytes(content.encode())
-        markdown = Markdown(lambda place, message: render.warnings.append(message))
-        markdown.register(DIRECTIVES)
-        if not mathml:
-            markdown.formulas.add = lambda tex, display, _: Markup("⟦{}⟧").format(
-                "display " * display + tex.strip()
-            )
-        render.article = render_article(tmp_path, markdown)
-        html = markdown.formulas.fill_in(str(render.article.html))
-        markdown.anchors.check(html)
-        return html.replace("&#39;", "'")
-
-    render.warnings = []
-    return render
+    return lesson_in(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -170,6 +130,7 @@ def test_directives(lesson, text, expected):
 def test_mistakes_name_file_line_and_fix(lesson, text, line, cause, hint):
     with pytest.raises(BuildError) as caught:
         lesson(text, mathml=True)
+    assert not isinstance(caught.value, BuildErrors)
     assert (caught.value.file.name, caught.value.line) == ("a.md", line)
     assert cause in caught.value.message
     assert hint in (caught.value.hint or "")
@@ -198,7 +159,10 @@ def test_files_join_in_number_order_with_shared_footnotes_and_links(lesson):
             "_draft.md": "## Draft",
         }
     )
-    assert [section.id for section in lesson.article.sections] == ["first", "last"]
+    assert [(top.id, [each.id for each in below]) for top, below in lesson.article.contents] == [
+        ("first", ["detail"]),
+        ("last", []),
+    ]
     assert re.findall(r'<li id="(fn\d)"[^>]*><p>(\w+)', html) == [("fn1", "one"), ("fn2", "two")]
     assert re.findall(r'href="(#fi[^"]*)"', html) == ["#file-10-last", "#first"]
 

@@ -3,7 +3,7 @@ import temml from "temml";
 import { runScript } from "./script.ts";
 
 interface Request {
-  formulas: [tex: string, display: boolean][];
+  formulas: [definitions: string, tex: string, display: boolean][];
   /** Each term `x` becomes a macro `\x{...}` that gives its argument the class `term-x`. */
   terms: string[];
 }
@@ -13,7 +13,15 @@ type Result = { mathml: string } | { error: string; position: number };
 // The page's font has only a prime that is already raised, which as a superscript is a speck.
 const PRIMED_LETTER = /<msup>(<mi>[^<]*<\/mi><mo [^>]*tml-prime[^>]*>[^<]*<\/mo>)<\/msup>/g;
 
-function render(tex: string, display: boolean, terms: string[]): Result {
+/** Commands of packages that Temml lacks, as those that it has. */
+const SYNONYMS = {
+  "\\mathds": "\\mathbb",
+  "\\mathbbm": "\\mathbb",
+  "\\mbox": "\\text",
+  "\\ensuremath": "#1",
+};
+
+function render(definitions: string, tex: string, display: boolean, terms: string[]): Result {
   const macros = Object.fromEntries(
     terms.map((name) => [`\\${name}`, `\\class{term-${name}}{#1}`]),
   );
@@ -22,9 +30,9 @@ function render(tex: string, display: boolean, terms: string[]): Result {
     return opening.slice(0, -1) in macros ? `\\,${opening}` : opening;
   });
   try {
-    const mathml = temml.renderToString(spaced, {
+    const mathml = temml.renderToString(definitions + spaced, {
       displayMode: display,
-      macros,
+      macros: { ...SYNONYMS, ...macros },
       throwOnError: true,
       trust: ({ command }: { command: string }) => command === "\\class",
       wrap: "tex",
@@ -32,7 +40,7 @@ function render(tex: string, display: boolean, terms: string[]): Result {
     return { mathml: mathml.replace(PRIMED_LETTER, "<mrow>$1</mrow>") };
   } catch (error) {
     const { message, position } = error as Error & { position?: number };
-    return { error: message, position: position ?? 0 };
+    return { error: message, position: Math.max(0, (position ?? 0) - definitions.length) };
   }
 }
 
@@ -47,7 +55,7 @@ async function commandNames(): Promise<string[]> {
 }
 
 await runScript(async ({ formulas, terms }: Request) => {
-  const results = formulas.map(([tex, display]) => render(tex, display, terms));
+  const results = formulas.map((formula) => render(...formula, terms));
   return {
     results,
     commands: results.some((result) => "error" in result) ? await commandNames() : [],
