@@ -7,10 +7,11 @@ from math import nan
 
 from ..planning.optimum import QTable
 
+PackedNumbers = str
 _NO_VALUES = [nan] * 4
 
 
-def pack(numbers: Iterable[float]) -> str:
+def pack(numbers: Iterable[float]) -> PackedNumbers:
     return b2a_base64(array("d", numbers), newline=False).decode()
 
 

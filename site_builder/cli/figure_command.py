@@ -1,5 +1,6 @@
 """qlab figure."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -21,12 +22,11 @@ from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
 
 Chart = Literal["reward", "steps", "value", "error", "policy"]
-_WIDEST_GRID = 1200
 
 
 def figure(
     words: ExperimentArgument = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="An .svg or .png file.")] = Path(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="An .svg, .png or .pdf file.")] = Path(
         "figure.svg"
     ),
     chart: Annotated[Chart | None, typer.Option(help="Draw this chart, not the grid.")] = None,
@@ -35,14 +35,20 @@ def figure(
     allow_code: AllowCodeOption = False,
     content: ContentOption = None,
 ) -> None:
-    """Draw the grid or a chart of a link, as SVG or PNG.
+    """Draw the grid or a chart of a link, as SVG, PNG or PDF.
 
     The figure shows what the link shows in the lab, so give episodes=N for a trained agent.
 
     Example: qlab figure world=cliff episodes=500 path=on --out cliff.png
     """
-    if out.suffix.lower() not in (".svg", ".png"):
-        raise BuildError("Unknown kind of picture", out, hint="End the name with .svg or .png.")
+    formats: dict[str, Callable[[str], bytes]] = {
+        ".svg": str.encode,
+        ".png": lambda svg: _png(svg, scale),
+        ".pdf": _pdf,
+    }
+    if out.suffix.lower() not in formats:
+        hint = "End the name with .pdf, .svg or .png."
+        raise BuildError("Unknown kind of picture", out, hint=hint)
     link = read_words(words, code, content)
 
     from site_builder.content.strings import load_translations
@@ -55,13 +61,9 @@ def figure(
         frame = _final_frame(link, content, measured=chart in ("error", "policy"))
     if chart and not frame["episode"]:
         raise LabError("A chart needs finished episodes. Add, for example, episodes=200.")
-    request = (
-        figures.chart_figure(frame, chart)
-        if chart
-        else figures.grid_figure(frame, width=_WIDEST_GRID)
-    )
-    [svg] = figures.render_figures([request], strings, standalone=True)
-    write_atomically(out, _png(svg, scale) if out.suffix.lower() == ".png" else svg.encode())
+    request = figures.chart_figure(frame, chart) if chart else figures.grid_figure(frame)
+    [svg] = figures.render_figures([request], strings, figures.light_colours(folder))
+    write_atomically(out, formats[out.suffix.lower()](svg))
     print(f"Wrote {out}")
 
 
@@ -83,3 +85,16 @@ def _png(svg: str, scale: int) -> bytes:
 
     fonts = [str(inter_file())]
     return bytes(svg_to_bytes(svg_string=svg, zoom=scale, background="white", font_files=fonts))
+
+
+def _pdf(svg: str) -> bytes:
+    """One page of the figure's size, as vectors, with its text in an embedded font."""
+    import typst
+
+    from site_builder.runtime.fonts import inter_file
+
+    page = b"""#set page(width: auto, height: auto, margin: 0pt)
+    #set text(font: "Inter")
+    #image(bytes(sys.inputs.svg))"""
+    fonts = typst.Fonts(font_paths=[inter_file().parent])
+    return typst.compile(page, font_paths=fonts, sys_inputs={"svg": svg})

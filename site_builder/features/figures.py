@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from site_builder.content.site import Site
+from site_builder.content.toml_file import load_toml
 from site_builder.support.cache import cached, digest, fingerprint
 from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
-CHARTS = ("reward", "steps", "value", "error", "policy")
 Request = dict[str, Any]
 
-_MARGIN = 16
-_CELL = 84
+_MARGIN = 17
+_CELL = 80  # The smallest in which four numbers are legible.
 _WIDEST = 680
 
 
@@ -21,31 +23,28 @@ def grid_figure(frame: Mapping[str, Any], label: str = "", width: int = _WIDEST)
     rows, columns = len(picture["rows"]), len(picture["rows"][0])
     cell = min(_CELL, (width - _MARGIN) / max(rows, columns))
     return {
-        "picture": picture,
-        "overlay": {"agent": frame["agent"], "step": frame["step"]},
+        "chart": None,
+        "frame": {key: frame[key] for key in ("grid", "agent", "step")},
         "width": round(columns * cell) + _MARGIN,
         "height": round(rows * cell) + _MARGIN * (2 if any(picture["wind"]) else 1),
         "label": label or picture["path_note"] or picture["caption"],
     }
 
 
-def chart_figure(
-    frame: Mapping[str, Any], chart: str, label: str = "", width: int = 420, height: int = 220
-) -> Request:
-    """One of CHARTS. The last two need a frame whose session looked at its measures."""
-    data = {key: frame[key] for key in ("series", "previous", "measures", "optimum")}
-    return {"chart": chart, "data": data, "width": width, "height": height, "label": label}
+def chart_figure(frame: Mapping[str, Any], chart: str, width: int = 330) -> Request:
+    """A chart of errors or of the greedy value needs a frame that was measured."""
+    data = {key: frame[key] for key in ("grid", "series", "previous", "measures", "optimum")}
+    return {"chart": chart, "frame": data, "width": width, "height": 190, "label": ""}
 
 
 def render_figures(
-    requests: Sequence[Request], strings: Mapping[str, str] | None = None, standalone: bool = False
+    requests: Sequence[Request],
+    strings: Mapping[str, str] | None = None,
+    colours: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """SVG for each request: following the page's theme, or `standalone` with the light colours."""
-    payload = {
-        "requests": list(requests),
-        "strings": dict(strings or {}),
-        "colours": light_colours() if standalone else None,
-    }
+    """SVG for each request. It follows the page's theme, or with `colours` it is a file of its
+    own, which has a title and a legend and takes the size that suits it."""
+    payload = {"requests": list(requests), "strings": dict(strings or {}), "colours": colours}
     sources = fingerprint(WEB / "draw", WEB / "ui", WEB / "build")
     figures: list[str] = cached(
         "figures",
@@ -55,6 +54,8 @@ def render_figures(
     return figures
 
 
-def light_colours() -> dict[str, str]:
+def light_colours(folder: Path | None = None) -> dict[str, str]:
+    """The light theme, as the course in `folder` has it."""
     light = (WEB / "styles" / "tokens.css").read_text(encoding="utf-8").partition("@media")[0]
-    return dict(re.findall(r"--([\w-]+): (#\w+);", light))
+    own = load_toml(folder / "site.toml", Site).value.colours.light if folder else {}
+    return dict(re.findall(r"--([\w-]+): (#\w+);", light)) | own

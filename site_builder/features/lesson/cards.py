@@ -15,7 +15,6 @@ from site_builder.features.lesson.schema import Picture
 from site_builder.markdown.directives import Call
 from site_builder.support.errors import suggest
 
-_NARROW_COLUMNS = 4
 _LIVE_CHARTS = ("reward", "steps", "value")
 _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
 
@@ -65,7 +64,6 @@ class Cards:
         pictures = [
             {
                 "svg": self._drawn[shot],
-                "is_wide": shot.kind != "grid" or _is_wide(shot.scene),
                 "label": self._text(shot.scene, "label") if shot.kind == "grid" else "",
             }
             for shot in shots
@@ -112,12 +110,6 @@ class Cards:
         scene = self._demos.scene(source, call.place)
         (svg,) = draw([Shot(scene, kind)], self._project.strings)
         return self._project.render("lesson/figure.html", svg=svg, caption=call.body)
-
-
-def _is_wide(scene: Scene) -> bool:
-    """Whether the grid needs a row to itself for its numbers to be legible."""
-    rows = scene.performance.link(scene.at).experiment.settings.map.split("/")
-    return len(rows[0]) > _NARROW_COLUMNS
 
 
 def _shots(performance: Performance) -> list[Shot]:

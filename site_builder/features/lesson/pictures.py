@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from markupsafe import Markup
 
 import qengine
 from qengine import write_link
-from qengine.lab.frame import Frame
 from qengine.lab.recording import final_frame
 from site_builder.features.figures import Request, chart_figure, grid_figure, render_figures
 from site_builder.features.lesson.demos import Scene
 from site_builder.support.cache import cached, fingerprint
 
-_GRID_WIDTH = 560
+# A wide grid scaled down to a phone would have unreadable numbers, so it is drawn for each.
+_WIDE, _NARROW = 540, 337
+_BOTH_SIZES = '<div class="if-wide">{}</div><div class="if-narrow">{}</div>'
 
 
 @dataclass(frozen=True)
@@ -25,24 +27,25 @@ class Shot:
 
 
 def draw(shots: Sequence[Shot], strings: Mapping[str, str]) -> list[Markup]:
-    """An SVG for each shot. One call draws them all, since each call starts Deno."""
+    """The figure of each shot. One call draws them all, since each call starts Deno."""
     engine = fingerprint(Path(qengine.__file__).parent)
-    requests = [_request(shot, [engine, strings]) for shot in shots]
-    return [Markup(svg) for svg in render_figures(requests, strings)] if requests else []
+    sizes = [_requests(shot, [engine, strings]) for shot in shots]
+    drawn = iter(render_figures(list(chain(*sizes)), strings) if shots else [])
+    return [
+        Markup(_BOTH_SIZES.format(next(drawn), next(drawn)) if len(each) > 1 else next(drawn))
+        for each in sizes
+    ]
 
 
-def _request(shot: Shot, depends_on: list[object]) -> Request:
+def _requests(shot: Shot, depends_on: list[object]) -> list[Request]:
     performance = shot.scene.performance
     # As in the lab, the run before this one stays on the charts.
     beats = [*(at for at in performance.run_ends if at < shot.scene.at), shot.scene.at][-2:]
     links = [write_link(link.experiment, link.display) for link in map(performance.link, beats)]
     measuring = shot.kind in ("error", "policy")
     key = [*depends_on, links, measuring]
-    frame = cached("frames", key, lambda: _frame(links, measuring))
-    if shot.kind == "grid":
-        return grid_figure(frame, width=_GRID_WIDTH)
-    return chart_figure(frame, shot.kind)
-
-
-def _frame(links: list[str], measuring: bool) -> Frame:
-    return final_frame(links, measured=measuring)
+    frame = cached("frames", key, lambda: final_frame(links, measured=measuring))
+    if shot.kind != "grid":
+        return [chart_figure(frame, shot.kind, _NARROW)]
+    wide, narrow = (grid_figure(frame, width=width) for width in (_WIDE, _NARROW))
+    return [narrow] if wide == narrow else [wide, narrow]

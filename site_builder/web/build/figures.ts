@@ -1,17 +1,21 @@
 /** Draws figures at build time, with the code that draws the live lab. */
 import { parseHTML } from "linkedom";
+import { type GridData, gridFigure, overlayOf } from "../draw/figure.ts";
 import { gridShapes } from "../draw/grid.ts";
-import { type ChartData, type ChartName, runChart } from "../draw/run-charts.ts";
+import { type ChartData, chartFigure, type ChartName, runChart } from "../draw/run-charts.ts";
 import { toSvg } from "../draw/svg.ts";
-import type { Overlay } from "../draw/overlay.ts";
-import type { Picture } from "../lab/frame.ts";
 import { useTranslations } from "../ui/strings.ts";
 import { bakedSvg } from "./baked.ts";
 import { runScript } from "./script.ts";
 
-type Request =
-  & { width: number; height: number; label: string }
-  & ({ picture: Picture; overlay: Overlay } | { chart: ChartName; data: ChartData });
+interface Request {
+  /** Null for the grid. */
+  chart: ChartName | null;
+  frame: GridData & ChartData;
+  width: number;
+  height: number;
+  label: string;
+}
 
 interface Input {
   id: string;
@@ -21,16 +25,22 @@ interface Input {
   colours: Record<string, string> | null;
 }
 
+function forPage({ chart, frame, width, height, label }: Request, page: Document): SVGElement {
+  const svg = chart
+    ? runChart(chart, frame, width, height, { page })
+    : toSvg(gridShapes(frame.grid, overlayOf(frame), width, height), width, height, page);
+  svg.setAttribute("role", "img");
+  if (label) svg.setAttribute("aria-label", label);
+  return svg;
+}
+
+function forFile({ chart, frame }: Request, page: Document): SVGElement {
+  return chart ? chartFigure(chart, frame, page) : gridFigure(frame, page);
+}
+
 await runScript(({ id, requests, strings, colours }: Input) => {
   useTranslations(strings);
   const page = parseHTML("<html></html>").document as unknown as Document;
-  return requests.map((request, index) => {
-    const { width, height } = request;
-    const svg = "picture" in request
-      ? toSvg(gridShapes(request.picture, request.overlay, width, height), width, height, page)
-      : runChart(request.chart, request.data, width, height, page);
-    svg.setAttribute("role", "img");
-    if (request.label) svg.setAttribute("aria-label", request.label);
-    return bakedSvg(svg, `${id}-${index}`, colours);
-  });
+  const draw = colours ? forFile : forPage;
+  return requests.map((request, index) => bakedSvg(draw(request, page), `${id}-${index}`, colours));
 });

@@ -1,4 +1,3 @@
-import type { Picture } from "../lab/frame.ts";
 import { fitCanvas, paint } from "./canvas.ts";
 import { pictureShapes } from "./grid.ts";
 import type { Layout } from "./layout.ts";
@@ -25,7 +24,7 @@ export class Backdrop {
     this.staleRows = Infinity;
   }
 
-  paintBand(picture: Picture, layout: Layout, width: number, height: number): void {
+  paintBand(layout: Layout, width: number, height: number): void {
     const bandRows = Math.floor(CELLS_PER_BAND / layout.columns);
     if (layout.rows > bandRows) {
       if (lastTurn === document.timeline.currentTime) return;
@@ -45,7 +44,7 @@ export class Backdrop {
     context.rect(0, from, width, to - from);
     context.clip();
     context.clearRect(0, 0, width, height);
-    paint(context, pictureShapes(picture, layout, top - 1, end), themeColour);
+    paint(context, pictureShapes(layout, top - 1, end), themeColour);
     context.restore();
   }
 }

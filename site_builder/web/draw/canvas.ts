@@ -6,7 +6,6 @@ export function paint(
   resolve: (colour: Colour) => string,
 ): void {
   context.lineJoin = context.lineCap = "round";
-  context.textAlign = "center";
   let font = "";
   for (const shape of shapes) {
     if (shape.fill) context.fillStyle = resolve(shape.fill);
@@ -14,6 +13,7 @@ export function paint(
       const wanted = `${shape.bold ? 650 : 450} ${shape.size}px ${FONT}`;
       if (wanted !== font) context.font = font = wanted; // Setting a font is slow.
       context.globalAlpha = 1;
+      context.textAlign = shape.anchor ?? "center";
       context.fillText(shape.text, shape.x, shape.y + BASELINE * shape.size);
       continue;
     }

@@ -1,7 +1,7 @@
-/** Line charts, the same in the lab, in baked figures and in exports. */
+/** The axes and lines of a chart. named-chart.ts adds their names. */
 import * as Plot from "@observablehq/plot";
 import { formatNumber } from "../ui/numbers.ts";
-import { FONT } from "./shapes.ts";
+import { FONT, TEXT } from "./shapes.ts";
 
 type Numbers = number[] | Float64Array;
 
@@ -13,6 +13,8 @@ export interface ChartLine {
   /** Written at the line's end. */
   label?: string;
   faint?: boolean;
+  /** Whether each point that is off the chart leaves a mark at its edge. */
+  marksOutliers?: boolean;
   /** A band around the line. */
   low?: Numbers;
   high?: Numbers;
@@ -24,13 +26,13 @@ export interface ChartSpec {
   xLabel: string;
   yLabel: string;
   lines: ChartLine[];
-  rule?: { y: number; label: string };
+  /** A level to draw the lines against. The y domain must include it. */
+  reference?: { value: number; label: string } | null;
   xDomain?: [number, number];
   yDomain?: [number, number];
 }
 
-const FONT_SIZE = 10.5;
-const MARGIN = { marginTop: 20, marginRight: 12, marginBottom: 30, marginLeft: 38 };
+const MARGIN = { marginTop: 20, marginRight: 12, marginBottom: 32, marginLeft: 38 };
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function tickText(value: number): string {
@@ -41,7 +43,7 @@ export function tickText(value: number): string {
 export const CHART_STYLE = {
   style: {
     fontFamily: FONT,
-    fontSize: `${FONT_SIZE}px`,
+    fontSize: `${TEXT}px`,
     color: "var(--muted)",
     overflow: "visible",
   },
@@ -49,13 +51,13 @@ export const CHART_STYLE = {
 };
 
 export function lineChart(spec: ChartSpec, page: Document = document): SVGElement {
-  const { width, height, lines, rule } = spec;
+  const { width, height, lines, reference } = spec;
   const xDomain = spec.xDomain ?? extent(lines.flatMap((line) => Array.from(line.x)));
   const yDomain = spec.yDomain ?? extent([
     ...lines.flatMap(({ y, low = [], high = [] }) =>
       [y, low, high].flatMap((ys) => Array.from(ys))
     ),
-    rule?.y ?? NaN,
+    reference?.value ?? NaN,
   ]);
   const yTicks = Math.max(2, Math.round(height / 55));
   const wholeX = lines.every((line) => !line.x.length || Number.isInteger(line.x[0]));
@@ -77,16 +79,14 @@ export function lineChart(spec: ChartSpec, page: Document = document): SVGElemen
         tickFormat: tickText,
         labelArrow: "none",
       }),
-      rule && Plot.ruleY([rule.y], { stroke: "var(--ink)", strokeDasharray: "3 3", clip: true }),
+      reference && Plot.ruleY([reference.value], { stroke: "var(--ink)", strokeDasharray: "2 4" }),
       ...lines.flatMap(lineMarks),
-      ...directLabels(spec, xDomain, yDomain),
+      ...lines.flatMap((line) => line.marksOutliers ? offChartMarks(line, yDomain) : []),
     ],
   }) as SVGElement;
   // Plot labels its groups, which have no role. The chart speaks as one image instead.
   for (const group of chart.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
   chart.querySelector("style")?.remove();
-  chart.setAttribute("role", "img");
-  chart.setAttribute("aria-label", `${spec.yLabel}, ${spec.xLabel}`);
   return chart;
 }
 
@@ -106,26 +106,20 @@ function lineMarks({ x, y, low, high, colour, faint }: ChartLine): Plot.Markish[
   ];
 }
 
-/** Labels stack by their lines' ends: the first above its line if there is room, the rest below. */
-function directLabels(spec: ChartSpec, [, right]: number[], [low, high]: number[]): Plot.Markish[] {
-  const ends = spec.lines.flatMap(({ x, y, label, colour }) => {
-    let last = x.length - 1;
-    while (last > 0 && (x[last] > right || !Number.isFinite(y[last]))) last--;
-    return label && Number.isFinite(y[last]) ? [{ label, colour, y: y[last] }] : [];
-  }).sort((one, other) => other.y - one.y);
-  const plotHeight = spec.height - MARGIN.marginTop - MARGIN.marginBottom;
-  const gap = (high - low) * (FONT_SIZE + 2) / plotHeight;
-  // The row of the axis title is free for a label, unless the rule's is there.
-  let ceiling = high + (spec.rule ? -gap / 4 : gap);
-  const text = { stroke: "var(--paper)", strokeWidth: 3, frameAnchor: "right" } as const;
-  const marks = ends.map(({ label, colour, y }, index) => {
-    const wanted = index === 0 && y + 0.8 * gap <= ceiling ? y + 0.8 * gap : y - gap;
-    const at = Math.max(Math.min(wanted, ceiling), low + gap * (ends.length - index - 0.2));
-    ceiling = at - gap;
-    return Plot.text([label], { ...text, y: at, fill: `var(--${colour})` });
-  });
-  const key = { frameAnchor: "top-right", dy: -17, fill: "var(--ink)" } as const;
-  return [...marks, spec.rule && Plot.text([`- - ${spec.rule.label}`], key)];
+/** A point past either end of the axis leaves an arrowhead at that edge, so it is not hidden. */
+function offChartMarks({ x, y, colour }: ChartLine, [low, high]: number[]): Plot.Markish[] {
+  const head = { symbol: "triangle", r: 2.5, fill: `var(--${colour})` };
+  const where = (isOff: (value: number) => boolean) =>
+    Array.from(x).filter((_x, at) => isOff(y[at]));
+  return [
+    Plot.dotX(where((value) => value < low), {
+      ...head,
+      frameAnchor: "bottom",
+      dy: -3,
+      rotate: 180,
+    }),
+    Plot.dotX(where((value) => value > high), { ...head, frameAnchor: "top", dy: 3 }),
+  ];
 }
 
 export function extent(values: number[]): [number, number] {

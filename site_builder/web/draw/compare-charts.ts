@@ -53,8 +53,8 @@ function learningCurves(view: View, size: Size, page: Document): Drawn {
       yLabel: view.measure,
       xDomain: [0, length],
       yDomain: settledRange(lines, view.reference?.value ?? null),
+      reference: view.reference,
     },
-    view.reference?.value ?? null,
     page,
   );
   if (scored_from && scored_from > length / 20) {
@@ -79,9 +79,12 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
   );
   const axis = isLogarithmic ? t("{setting}, as a power of ten", { setting: label }) : label;
   const xLabel = view.problems.length ? `× ${t("runs were stopped")} · ${axis}` : axis;
-  const yDomain = range(lines.flatMap(({ low, high }) => [low!, high!]), view.reference?.value ?? null);
+  const yDomain = range(
+    lines.flatMap(({ low, high }) => [low!, high!]),
+    view.reference?.value ?? null,
+  );
   const spec = { ...size, xLabel, yLabel: view.heading, lines, yDomain };
-  const chart = new NamedChart(spec, view.reference?.value ?? null, page);
+  const chart = new NamedChart({ ...spec, reference: view.reference }, page);
   const spots: Spot[] = [];
   chart.add(view.rows.flatMap((row, index) => {
     if (!row.stopped && !row.interval) return [];

@@ -4,7 +4,7 @@ import { Backdrop } from "./backdrop.ts";
 import { fitCanvas, paint } from "./canvas.ts";
 import { Layout } from "./layout.ts";
 import { type Overlay, overlayShapes } from "./overlay.ts";
-import { onAppearanceChange, themeColour } from "./theme.ts";
+import { leastText, onAppearanceChange, themeColour } from "./theme.ts";
 
 /** A grid on a canvas whose size CSS sets. Changes merge into one redraw per screen frame. */
 export class GridView {
@@ -12,13 +12,14 @@ export class GridView {
   private picture: Picture | null = null;
   private overlay: Overlay = {};
   private readonly backdrop = new Backdrop();
-  private box = { width: 0, height: 0 };
+  private box = { width: 0, height: 0, text: 0 };
   private move = { started: 0, duration: 0 };
   private readonly schedule = oncePerScreenFrame(() => this.draw());
 
   constructor(readonly canvas: HTMLCanvasElement) {
     new ResizeObserver(([entry]) => {
-      this.box = entry.contentRect;
+      const { width, height } = entry.contentRect;
+      this.box = { width, height, text: leastText() };
       this.backdrop.invalidate();
       this.draw(); // At once: until then the old bitmap would show stretched.
     }).observe(canvas);
@@ -40,10 +41,10 @@ export class GridView {
   }
 
   private draw(): void {
-    const { width, height } = this.box;
+    const { width, height, text } = this.box;
     if (!this.picture || width < 1 || height < 1) return;
-    const layout = this.layout = new Layout(this.picture, width, height);
-    if (this.backdrop.isStale) this.backdrop.paintBand(this.picture, layout, width, height);
+    const layout = this.layout = new Layout(this.picture, width, height, text);
+    if (this.backdrop.isStale) this.backdrop.paintBand(layout, width, height);
     const { started, duration } = this.move;
     const travel = duration ? Math.min(1, (performance.now() - started) / duration) : 1;
     const context = fitCanvas(this.canvas, width, height);

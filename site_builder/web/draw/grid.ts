@@ -1,20 +1,30 @@
-/** A picture's map, values and arrows, as shapes. */
+/** A picture's map, values and arrows, as shapes. Nothing is ever drawn over a number. */
 import type { Picture } from "../lab/frame.ts";
-import { formatBrief, formatNumber, unpack } from "../ui/numbers.ts";
-import { tileName } from "../ui/names.ts";
-import { Layout } from "./layout.ts";
+import { formatNumber, unpack } from "../ui/numbers.ts";
+import { labelShapes, marginShapes, tagShapes } from "./labels.ts";
+import { FITS_DETAIL, Layout, offset } from "./layout.ts";
+import { numbersOf } from "./numerals.ts";
 import { type Overlay, overlayShapes } from "./overlay.ts";
-import { circle, line, type PathShape, polygon, type Shape, square } from "./shapes.ts";
+import {
+  circle,
+  line,
+  type PathShape,
+  type Point,
+  polygon,
+  type Shape,
+  square,
+  textWidth,
+} from "./shapes.ts";
 
+type Paint = Omit<PathShape, "path">;
+
+const ACTIONS = [0, 1, 2, 3];
 /** Shades are stepped, so that all cells of one shade make a single path. */
-const SHADES = 24;
-/** Light enough that numbers stay legible on the strongest shade. */
-const STRONGEST = 0.66;
-const FITS_FOUR_NUMBERS = 52;
-const FITS_ONE_NUMBER = 28;
-const FITS_DETAIL = 14;
+const SHADES = 32;
+/** The faintest shade still shows, and numbers stay legible on the strongest. */
+const [FAINTEST, STRONGEST] = [0.07, 0.66];
 
-const TILE_PAINT: Record<string, Omit<PathShape, "path">> = {
+const TILE_PAINT: Record<string, Paint> = {
   "#": { fill: "wall" },
   "?": { fill: "line", opacity: 0.55 },
   G: { fill: "good-ink" },
@@ -30,227 +40,179 @@ export function gridShapes(
   height: number,
 ): Shape[] {
   const layout = new Layout(picture, width, height);
-  return [...pictureShapes(picture, layout), ...overlayShapes(overlay, layout)];
+  return [...pictureShapes(layout), ...overlayShapes(overlay, layout)];
 }
 
 /** With `top` and `bottom`, only the cells of those rows and the ones between. */
-export function pictureShapes(
-  whole: Picture,
-  layout: Layout,
-  top = 0,
-  bottom = layout.rows - 1,
-): Shape[] {
-  const [first, end] = [Math.max(0, top), bottom + 1].map((row) => row * layout.columns);
-  const isShown = (state: number) => state >= first && state < end;
-  const tiles = [...whole.rows.join("")].map((tile, state) => isShown(state) ? tile : "");
-  const all = numbersOf(whole), perCell = all.length / tiles.length;
-  const numbers = all.slice().fill(NaN, 0, first * perCell).fill(NaN, end * perCell);
-  const picture = {
-    ...whole,
-    arrows: whole.arrows && "0".repeat(first) + whole.arrows.slice(first, end),
-    wrong: whole.wrong.filter(isShown),
-    marks: whole.marks.filter(([state]) => isShown(state)),
-  };
+export function pictureShapes(layout: Layout, top = 0, bottom = layout.rows - 1): Shape[] {
+  const first = Math.max(0, top) * layout.columns;
+  const end = Math.min(layout.rows, bottom + 1) * layout.columns;
+  const cells = Array.from({ length: end - first }, (_cell, index) => first + index);
+  const floor = cells.filter((state) => !(layout.tileAt(state) in TILE_PAINT));
+  const { best } = numbersOf(layout.picture);
+  const valued = floor.filter((state) => !Number.isNaN(best[state]));
   return [
-    ...tileShapes(tiles, layout),
-    ...shading(picture, numbers, perCell, layout),
-    ...pathShapes(picture.path, layout),
-    ...(perCell === 4
-      ? fourNumbers(picture, numbers, layout, all.some((value) => value > 0))
-      : oneNumber(picture, numbers, layout)),
-    ...arrows(picture, perCell, layout),
-    ...marks(picture, layout),
-    ...tileLabels(picture, tiles, layout),
-    ...margins(picture, layout),
+    ...tileShapes(cells, layout),
+    ...shading(valued, layout),
+    ...pathShapes(layout),
+    ...(layout.numerals.count ? numberShapes : minusSigns)(valued, layout),
+    ...arrows(floor, layout),
+    ...marks(layout),
+    ...labelShapes(cells, layout),
+    ...tagShapes(layout),
+    ...marginShapes(layout),
   ];
 }
 
-const unpacked = new WeakMap<Picture, Float64Array>();
-
-function numbersOf(picture: Picture): Float64Array {
-  if (!unpacked.has(picture)) unpacked.set(picture, unpack(picture.numbers));
-  return unpacked.get(picture)!;
+/** How a value is shaded, or nothing for 0. */
+export function shadeOf(value: number, { palette, scale }: Picture): Paint | null {
+  const step = Math.ceil(SHADES * Math.min(1, Math.abs(value) / scale));
+  if (!step) return null;
+  return {
+    fill: palette === "amount" ? "accent" : value > 0 ? "good" : "bad",
+    opacity: Number((FAINTEST + (STRONGEST - FAINTEST) * step / SHADES).toFixed(3)),
+  };
 }
 
-/** Joins the pieces that share a key into one path each. */
-class Batches<Key> extends Map<Key, string> {
-  add(key: Key, piece: string): void {
-    this.set(key, (this.get(key) ?? "") + piece);
+/** What the two ends of the colour ramp stand for. Values past the low end share its shade. */
+export function scaleEnds(picture: Picture): [low: string, high: string] {
+  const { palette, scale } = picture, end = formatNumber(scale, 2);
+  if (palette === "amount") return ["0", end];
+  return [`${numbersOf(picture).largest > scale ? "≤ " : ""}−${end}`, `+${end}`];
+}
+
+/** Joins the pieces that are painted alike into one path each. */
+class Batches {
+  private readonly paths = new Map<string, PathShape>();
+
+  add(paint: Paint | null, piece: string): void {
+    if (!paint) return;
+    const key = `${paint.fill} ${paint.opacity}`;
+    if (!this.paths.has(key)) this.paths.set(key, { ...paint, path: "" });
+    this.paths.get(key)!.path += piece;
+  }
+
+  get shapes(): Shape[] {
+    return [...this.paths.values()];
   }
 }
 
-function tileShapes(tiles: string[], layout: Layout): Shape[] {
-  const batches = new Batches<string>();
-  tiles.forEach((tile, state) => {
-    if (!tile) return;
-    batches.add(tile in TILE_PAINT ? tile : ".", square(layout.centre(state), layout.half));
-  });
+function tileShapes(cells: number[], layout: Layout): Shape[] {
+  const batches = new Batches();
   const floor = { fill: "raised", stroke: layout.size >= FITS_DETAIL ? "line" : undefined };
-  return [...batches].map(([tile, path]) => ({ path, ...(TILE_PAINT[tile] ?? floor) }));
+  for (const state of cells) {
+    batches.add(TILE_PAINT[layout.tileAt(state)] ?? floor, layout.cell(state));
+  }
+  return batches.shapes;
 }
 
-function shading(
-  picture: Picture,
-  numbers: Float64Array,
-  perCell: number,
-  layout: Layout,
-): Shape[] {
-  const batches = new Batches<number>();
+/** Where four numbers do not fit, the best shades the cell and each action a strip at its edge. */
+function shading(cells: number[], layout: Layout): Shape[] {
+  const { picture, size, half } = layout, { all, best, perCell } = numbersOf(picture);
+  const showsActions = perCell === 4 && size >= FITS_DETAIL;
+  const batches = new Batches();
   let diagonals = "";
-  numbers.forEach((value, index) => {
-    if (Number.isNaN(value)) return;
-    const state = Math.floor(index / perCell), action = index % perCell;
-    // The root lets small values show beside large ones.
-    const shade = Math.ceil(SHADES * Math.sqrt(Math.min(1, Math.abs(value) / picture.scale)));
-    if (shade) {
-      batches.add(
-        picture.palette === "value" ? shade * Math.sign(value) : shade,
-        perCell === 4 ? layout.triangle(state, action) : square(layout.centre(state), layout.half),
-      );
-    }
-    if (perCell === 4 && action < 2 && layout.size >= FITS_DETAIL) {
-      const edge = layout.half / layout.size;
-      diagonals += line([-edge, edge].map((to) => layout.toward(state, action, to, to)));
-    }
-  });
-  const shades = [...batches].map(([shade, path]) => ({
-    path,
-    fill: picture.palette === "amount" ? "accent" : shade > 0 ? "good" : "bad",
-    opacity: Number((STRONGEST * Math.abs(shade) / SHADES).toFixed(3)),
-  }));
-  return [...shades, { path: diagonals, stroke: "ink", width: 0.75, opacity: 0.14 }];
-}
-
-function fourNumbers(
-  picture: Picture,
-  numbers: Float64Array,
-  layout: Layout,
-  hasGood: boolean,
-): Shape[] {
-  const shapes: Shape[] = [];
-  const size = Math.min(15, Math.max(8.5, layout.size * 0.135));
-  let minusSigns = "";
-  numbers.forEach((value, index) => {
-    const state = index >> 2, action = index & 3;
-    if (Number.isNaN(value) || (value === 0 && picture.palette === "amount")) return;
-    if (layout.size >= FITS_FOUR_NUMBERS) {
-      // Five characters in a small cell would run into the next cell's number.
-      const isTight = layout.size < 112 && value <= -1 && value > -99.5;
-      const brief = isTight ? formatNumber(value, 2) : formatBrief(value);
-      const text = layout.size < 68 || (brief.length > 4 && layout.size < 100)
-        ? brief.replace(/^(−?)0\./, "$1.")
-        : brief;
-      const [x, y] = layout.toward(state, action, action % 2 ? 0.305 : 0.34);
-      shapes.push({ text, x, y, size, fill: value ? "ink" : "muted" });
-    } else if (value < 0 && hasGood && layout.size >= FITS_DETAIL) {
-      // With no room for the number, its sign still does not rest on hue alone.
-      const [x, y] = layout.toward(state, action, 0.35), reach = layout.size * 0.05;
-      minusSigns += line([[x - reach, y], [x + reach, y]]);
-    }
-  });
-  return [...shapes, { path: minusSigns, stroke: "ink", width: 1, opacity: 0.55 }];
-}
-
-function oneNumber(picture: Picture, numbers: Float64Array, layout: Layout): Shape[] {
-  if (layout.size < FITS_ONE_NUMBER) return [];
-  const size = Math.min(20, Math.max(9, layout.size * 0.2));
-  return [...numbers].flatMap((value, state) => {
-    const [x, y] = layout.toward(state, 2, picture.arrows ? 0.3 : 0.26);
-    const fill = value ? "ink" : "muted";
-    return Number.isNaN(value) ? [] : [{ text: formatBrief(value), x, y, size, fill }];
-  });
-}
-
-function arrows(picture: Picture, perCell: number, layout: Layout): Shape[] {
-  const crowded = perCell === 4 && layout.size >= FITS_FOUR_NUMBERS;
-  const reach = crowded ? 0.115 : layout.size >= FITS_DETAIL ? 0.2 : 0.32;
-  let heads = "", shafts = "";
-  [...picture.arrows].forEach((digit, state) => {
-    const bits = parseInt(digit, 16);
-    for (let action = 0; action < 4; action++) {
-      if (!(bits >> action & 1)) continue;
-      const alone = bits === 1 << action;
-      const at = (along: number, across = 0) =>
-        layout.toward(state, action, along * reach, across * reach);
-      if (layout.size < FITS_DETAIL) {
-        if (alone) heads += polygon([at(1), at(-0.6, 0.7), at(-0.6, -0.7)]);
-      } else {
-        const [neck, wing] = alone ? [0, 0.7] : [0.45, 0.42];
-        heads += polygon([at(alone ? 1 : 1.1), at(neck, wing), at(neck, -wing)]);
-        shafts += line([at(alone ? -0.9 : 0), at(neck)]);
+  for (const state of cells) {
+    if (layout.numerals.count === 4) {
+      for (const turn of [0, 1]) {
+        diagonals += line([-half, half].map((to) => offset(layout.centre(state), turn, to, to)));
       }
+    } else {
+      const inner = showsActions ? half - Layout.STRIP * size : half;
+      batches.add(shadeOf(best[state], picture), square(layout.centre(state), inner));
     }
+    for (const action of showsActions ? ACTIONS : []) {
+      batches.add(shadeOf(all[4 * state + action], picture), layout.region(state, action));
+    }
+  }
+  return [...batches.shapes, { path: diagonals, stroke: "ink", width: 0.75, opacity: 0.12 }];
+}
+
+function numberShapes(cells: number[], layout: Layout): Shape[] {
+  const { count, size, write, inset } = layout.numerals, { palette } = layout.picture;
+  const { all, best } = numbersOf(layout.picture);
+  const written = (value: number, [x, y]: Point): Shape[] =>
+    !value && palette === "amount"
+      ? []
+      : [{ text: write(value), x, y, size, fill: value ? "ink" : "muted" }];
+  return cells.flatMap((state) => {
+    if (count === 1) return written(best[state], layout.toward(state, 0, 0.16));
+    return ACTIONS.flatMap((action) => {
+      const value = all[4 * state + action];
+      const gap = action % 2 ? inset(textWidth(write(value), size)) : 0.06 * layout.size + size / 2;
+      return written(value, offset(layout.centre(state), action, layout.half - gap));
+    });
   });
-  const rings = picture.wrong.map((state) =>
-    circle(layout.centre(state), layout.size * reach * 1.45)
+}
+
+/** With no room for a number, its sign still does not rest on hue alone. */
+function minusSigns(cells: number[], layout: Layout): Shape[] {
+  const { best } = numbersOf(layout.picture);
+  if (layout.size < FITS_DETAIL || !best.some((value) => value > 0)) return [];
+  const signs = cells.filter((state) => best[state] < 0).map((state) =>
+    line([-0.36, -0.2].map((across) => layout.toward(state, 0, 0.3, across)))
   );
-  const width = Math.max(1, layout.size * 0.028);
+  return [{ path: signs.join(""), stroke: "ink", width: 1 }];
+}
+
+function arrows(cells: number[], layout: Layout): Shape[] {
+  const { picture } = layout, chances = unpack(picture.chances);
+  const wrong = new Set(picture.wrong);
+  let heads = "", shafts = "", rings = "";
+  for (const state of picture.arrows ? cells : []) {
+    const bits = parseInt(picture.arrows[state], 16);
+    const { at, radius } = layout.perch(state), reach = Math.min(0.85 * radius, 2 * layout.text);
+    if (wrong.has(state)) rings += circle(at, 1.1 * radius);
+    const likeliest = Math.max(...chances.subarray(4 * state, 4 * state + 4));
+    for (const action of ACTIONS.filter((each) => bits >> each & 1)) {
+      const length = chances.length ? Math.sqrt(chances[4 * state + action] / likeliest) : 1;
+      const arrow = arrowShape(at, action, reach * length, bits === 1 << action);
+      heads += arrow.head;
+      shafts += arrow.shaft;
+    }
+  }
+  const width = Math.max(1, Math.min(layout.size * 0.028, layout.text / 3.5));
   return [
-    { path: rings.join(""), fill: "raised", stroke: "bad", width },
+    { path: rings, fill: "raised", stroke: "bad", width },
     { path: heads, fill: "ink" },
     { path: shafts, stroke: "ink", width },
   ];
 }
 
-function pathShapes(cells: number[], layout: Layout): Shape[] {
-  const path = line(cells.map((state) => layout.centre(state)));
-  return [{ path, stroke: "accent", width: Math.max(2, layout.size * 0.13), opacity: 0.3 }];
+/** An arrow that is `alone` runs through its centre; one of several points away from it. */
+export function arrowShape(centre: Point, action: number, reach: number, alone: boolean) {
+  const at = (along: number, across = 0) => offset(centre, action, along * reach, across * reach);
+  const [tip, neck, wing] = alone ? [1, reach < 3.5 ? -0.7 : 0, 0.72] : [1.2, 0.5, 0.46];
+  return {
+    head: polygon([at(tip), at(neck, wing), at(neck, -wing)]),
+    shaft: alone && neck ? "" : line([at(alone ? -0.9 : 0), at(neck)]),
+  };
 }
 
-function marks(picture: Picture, layout: Layout): Shape[] {
-  const batches = new Batches<number>();
-  for (const [state, action, strength] of picture.marks) {
-    const centre = layout.toward(state, action, 0.39, 0.25);
-    batches.add(Math.ceil(strength * 8) / 8, circle(centre, Math.max(2, layout.size * 0.055)));
+/** Among numbers the path is a corridor along the cells' edges; elsewhere it is a line. */
+function pathShapes(layout: Layout): Shape[] {
+  const { path: cells } = layout.picture, { size, columns } = layout;
+  if (!layout.numerals.count) {
+    const path = line(cells.map((state) => layout.centre(state)));
+    return [{ path, stroke: "accent", width: Math.max(2, size * 0.3), opacity: 0.45 }];
   }
-  return [...batches].map(([opacity, path]) => ({ path, fill: "target", opacity }));
+  const moves = new Set(cells.slice(1).map((state, index) => `${cells[index]} ${state}`));
+  const walls = cells.flatMap((state) =>
+    [-columns, 1, columns, -1].map((step, action) =>
+      moves.has(`${state} ${state + step}`) || moves.has(`${state + step} ${state}`)
+        ? ""
+        : line([-0.5, 0.5].map((across) => layout.toward(state, action, 0.5, across)))
+    )
+  );
+  return [{ path: walls.join(""), stroke: "accent", width: Math.max(2.5, size * 0.035) }];
 }
 
-function tileLabels(picture: Picture, tiles: string[], layout: Layout): Shape[] {
-  const { size } = layout;
-  return tiles.flatMap((tile, state): Shape[] => {
-    const [x, y] = layout.centre(state);
-    if (tile === "S") {
-      const radius = Math.min(8, Math.max(size * 0.2, 2)), inset = layout.half - radius - 1;
-      const badge = { path: circle([x - inset, y + inset], radius), fill: "accent" };
-      const letter = { x: x - inset, y: y + inset, size: radius * 1.35, bold: true };
-      return radius < 4 ? [badge] : [badge, { text: "S", fill: "on-accent", ...letter }];
-    }
-    if (!(tile in picture.rewards) || size < 9) return [];
-    const label = { x, y, fill: "paper", bold: true };
-    if (size < FITS_ONE_NUMBER) return [{ ...label, text: tile, size: size * 0.62 }];
-    const text = picture.rewards[tile];
-    const reward = { ...label, text, size: size * Math.min(0.3, 1.2 / text.length) };
-    if (size < FITS_FOUR_NUMBERS) return [reward];
-    return [
-      { ...reward, y: y - size * 0.07 },
-      {
-        text: tileName(tile),
-        x,
-        y: y + size * 0.22,
-        size: Math.max(10, size * 0.13),
-        fill: "paper",
-      },
-    ];
-  });
-}
-
-/** Row and column numbers, and the wind under each column. */
-function margins(picture: Picture, layout: Layout): Shape[] {
-  const shapes: Shape[] = [];
-  const label = { size: 9.5, fill: "muted" };
-  const below = layout.top + layout.rows * layout.size + 9;
-  for (let column = 0; column < layout.columns; column++) {
-    const [x] = layout.centre(column), wind = picture.wind[column];
-    if (layout.labelled) shapes.push({ ...label, text: String(column), x, y: layout.top - 7 });
-    if (wind) {
-      const text = layout.size >= FITS_DETAIL ? `↑${wind}` : "↑";
-      shapes.push({ text, x, y: below, size: 10.5, fill: "accent", bold: true });
-    }
+function marks(layout: Layout): Shape[] {
+  const batches = new Batches(), across = layout.numerals.count === 4 ? 0.29 : 0;
+  const radius = Math.max(2, layout.size * 0.05);
+  for (const [state, action, strength] of layout.picture.marks) {
+    const paint = { fill: "target", opacity: Math.ceil(strength * 8) / 8 };
+    batches.add(paint, circle(layout.toward(state, action, 0.43, across), radius));
   }
-  for (let row = 0; layout.labelled && row < layout.rows; row++) {
-    const [, y] = layout.centre(row * layout.columns);
-    shapes.push({ ...label, text: String(row), x: layout.left - 7, y });
-  }
-  return shapes;
+  return batches.shapes;
 }

@@ -11,8 +11,12 @@ export function addLayer(svg: SVGElement, shapes: Shape[], anchor: Anchor): void
   svg.append(layer);
 }
 
-/** Figures are also drawn at build time, where no text can be measured. */
-export function guessWidth(text: string, size: number): number {
-  const wide = text.match(/[\p{Lu}\d]/gu)?.length ?? 0;
-  return size * (0.54 * text.length + 0.14 * wide);
+/** Where things of these widths go when they are set side by side, in as many rows as needed. */
+export function inRows(widths: number[], room: number, gap: number): { x: number; row: number }[] {
+  let x = 0, row = 0;
+  return widths.map((width) => {
+    if (x && x + width > room) [x, row] = [0, row + 1];
+    x += width + gap;
+    return { x: x - width - gap, row };
+  });
 }

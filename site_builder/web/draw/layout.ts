@@ -1,15 +1,21 @@
 import type { Picture } from "../lab/frame.ts";
-import { type Point, polygon } from "./shapes.ts";
+import { numbersOf, type Numerals, numeralsFor } from "./numerals.ts";
+import { type Point, polygon, square, TEXT, textWidth } from "./shapes.ts";
 
 /** Up, right, down and left, on the screen. */
 export const DIRECTIONS: readonly Point[] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+/** In cells smaller than this many pixels, only a shade and an arrow can be made out. */
+export const FITS_DETAIL = 14;
 
-const LABEL_MARGIN = 14;
-const LARGEST_CELL = 150;
-const SMALLEST_LABELLED_CELL = 18;
+// In ems of the smallest text.
+const LABEL_MARGIN = 1.4;
+const LARGEST_CELL = 14;
+const SMALLEST_LABELLED_CELL = 1.7;
 
-/** Where a map's cells fall when it is centred in a box. */
+/** Where a picture's cells fall when it is centred in a box, and where things go in a cell. */
 export class Layout {
+  /** The width, in cells, of the strip that stands for an action beside a single number. */
+  static readonly STRIP = 0.09;
   readonly rows: number;
   readonly columns: number;
   readonly size: number;
@@ -18,21 +24,26 @@ export class Layout {
   readonly left: number;
   readonly top: number;
   readonly labelled: boolean;
+  readonly numerals: Numerals;
 
-  constructor(picture: Pick<Picture, "rows" | "wind">, width: number, height: number) {
+  /** No text is smaller than `text` pixels. */
+  constructor(readonly picture: Picture, width: number, height: number, readonly text = TEXT) {
     this.rows = picture.rows.length;
     this.columns = picture.rows[0].length;
-    const below = picture.wind.some(Boolean) ? LABEL_MARGIN + 2 : 2;
+    const labels = Math.round(LABEL_MARGIN * text);
+    const below = picture.wind.some(Boolean) ? labels + 2 : 2;
     const fit = (margin: number) =>
       Math.min((width - margin - 2) / this.columns, (height - margin - below) / this.rows);
-    this.labelled = fit(LABEL_MARGIN) >= SMALLEST_LABELLED_CELL && Math.min(width, height) > 150;
-    const margin = this.labelled ? LABEL_MARGIN : 2;
-    const size = Math.max(1, Math.min(fit(margin), LARGEST_CELL));
+    this.labelled = fit(labels) >= SMALLEST_LABELLED_CELL * text &&
+      Math.max(width, height) > 14 * text;
+    const margin = this.labelled ? labels : 2;
+    const size = Math.max(1, Math.min(fit(margin), LARGEST_CELL * text));
     // Whole pixels keep edges crisp, unless that would waste much of the box.
     this.size = size >= 12 ? Math.floor(size) : size;
     this.half = this.size / 2 - (size >= 30 ? 1 : size >= 12 ? 0.5 : 0);
     this.left = Math.round((width + margin - 2 - this.size * this.columns) / 2);
     this.top = Math.round((height + margin - below - this.size * this.rows) / 2);
+    this.numerals = numeralsFor(picture, this.size, text);
   }
 
   centre(state: number): Point {
@@ -42,18 +53,48 @@ export class Layout {
 
   /** A point `along` cells from the centre toward `action`, and `across` cells to its side. */
   toward(state: number, action: number, along: number, across = 0): Point {
-    const [x, y] = this.centre(state), [dx, dy] = DIRECTIONS[action];
-    return [x + (dx * along - dy * across) * this.size, y + (dy * along + dx * across) * this.size];
+    return offset(this.centre(state), action, along * this.size, across * this.size);
   }
 
-  /** The quarter of a cell that stands for one action. */
-  triangle(state: number, action: number): string {
-    const edge = this.half / this.size;
-    return polygon([
-      this.centre(state),
-      this.toward(state, action, edge, -edge),
-      this.toward(state, action, edge, edge),
-    ]);
+  tileAt(state: number): string {
+    return this.picture.rows[Math.floor(state / this.columns)][state % this.columns];
+  }
+
+  cell(state: number): string {
+    return square(this.centre(state), this.half);
+  }
+
+  /** The part of a cell that stands for one action: a quarter, or beside one number a strip. */
+  region(state: number, action: number): string {
+    const outer = this.half / this.size;
+    const inner = this.numerals.count === 4 ? 0 : outer - Layout.STRIP;
+    const corners = [[inner, inner], [inner, -inner], [outer, -outer], [outer, outer]];
+    return polygon(
+      corners.slice(inner ? 0 : 1).map(([along, by]) => this.toward(state, action, along, by)),
+    );
+  }
+
+  /** Whether a tile that pays has room to say how much. */
+  get fitsReward(): boolean {
+    return this.size >= 2.6 * this.text;
+  }
+
+  /** The disc that a cell's numbers leave free, for its arrows or for the agent. */
+  perch(state: number): { at: Point; radius: number } {
+    const { size, numerals } = this, pays = this.tileAt(state) in this.picture.rewards;
+    if (pays && size >= 6 * this.text) {
+      return { at: this.toward(state, 0, 0.31), radius: 0.14 * size };
+    }
+    if (pays ? this.fitsReward : numerals.count === 1) {
+      return { at: this.toward(state, 2, 0.2), radius: 0.18 * size };
+    }
+    const at = this.centre(state);
+    if (pays || !numerals.count) return { at, radius: Math.max(3, 0.3 * size) };
+    const { all } = numbersOf(this.picture);
+    const sides = [1, 3].map((action) => numerals.write(all[4 * state + action] || 0));
+    const widest = Math.max(...sides.map((side) => textWidth(side, numerals.size)));
+    const room = this.half - numerals.inset(widest) - widest / 2 - 1;
+    return { at, radius: Math.min(0.15 * size, room) };
   }
 
   stateAt([x, y]: Point): number | null {
@@ -62,4 +103,10 @@ export class Layout {
     const inside = row >= 0 && row < this.rows && column >= 0 && column < this.columns;
     return inside ? row * this.columns + column : null;
   }
+}
+
+/** A point `along` pixels toward `action`, and `across` pixels to its side. */
+export function offset([x, y]: Point, action: number, along: number, across = 0): Point {
+  const [dx, dy] = DIRECTIONS[action];
+  return [x + dx * along - dy * across, y + dy * along + dx * across];
 }

@@ -1,8 +1,8 @@
 /** What moves over a picture: the agent, the last step's outlines and the cursor. */
 import type { Phase, Step } from "../lab/frame.ts";
 import { formatNumber } from "../ui/numbers.ts";
-import { DIRECTIONS, type Layout } from "./layout.ts";
-import { circle, type Point, type Shape, square } from "./shapes.ts";
+import { DIRECTIONS, type Layout, offset } from "./layout.ts";
+import { circle, pill, type Point, type Shape, textWidth } from "./shapes.ts";
 
 export type Term = "old" | "reward" | "next" | "target";
 
@@ -21,54 +21,63 @@ export function overlayShapes(overlay: Overlay, layout: Layout): Shape[] {
   const { step, cursor } = overlay;
   const shapes = step ? outlines(step, overlay, layout) : [];
   if (cursor != null) {
-    shapes.push({ path: square(layout.centre(cursor), layout.half), stroke: "ink", width: 2 });
+    shapes.push({ path: layout.cell(cursor), stroke: "ink", width: 2 });
   }
   return [...shapes, ...agentShapes(overlay, layout)];
 }
 
 function outlines(step: Step, { spotlight, phase }: Overlay, layout: Layout): Shape[] {
-  const width = Math.max(1.25, Math.min(3, layout.size * 0.035));
+  const width = Math.max(1.25, Math.min(layout.text / 4, layout.size * 0.03));
   const shapes: Shape[] = [];
   const lit = (term: Term) => spotlight === term || (spotlight === "target" && term !== "old");
   const outline = (path: string, term: Term) => {
-    if (lit(term)) shapes.push({ path, fill: term, opacity: 0.28 });
+    if (lit(term)) shapes.push({ path, fill: term, opacity: 0.16 });
     shapes.push({ path, stroke: term, width: lit(term) ? width * 1.5 : width });
   };
   const showsReward = lit("reward") || phase === "act";
-  if (showsReward) outline(square(layout.centre(step.entered), layout.half), "reward");
+  if (showsReward) outline(layout.cell(step.entered), "reward");
   if (lit("next") || phase === "update") {
-    const values = step.valued.map((action) => layout.triangle(step.next_state, action));
-    outline(values.join("") || square(layout.centre(step.entered), layout.half), "next");
+    const values = step.valued.map((action) => layout.region(step.next_state, action));
+    outline(values.join("") || layout.cell(step.entered), "next");
   }
-  outline(layout.triangle(step.state, step.action), "old");
+  outline(layout.region(step.state, step.action), "old");
   if (showsReward) {
-    const [x, y] = layout.toward(step.state, step.direction, 0.5, 0.3);
-    const text = formatNumber(step.reward, 3);
-    shapes.push({ path: circle([x, y], 7 + 2.2 * text.length), fill: "reward" });
-    shapes.push({ text, x, y, size: 10.5, fill: "paper", bold: true });
+    // Where four cells meet, none of them has a number.
+    const [x, y] = layout.toward(step.state, step.direction, 0.5, step.direction % 2 ? 0.5 : -0.5);
+    const text = formatNumber(step.reward, 3), size = layout.text;
+    shapes.push({
+      path: pill([x, y], textWidth(text, size) + 0.7 * size, 1.5 * size),
+      fill: "reward",
+    });
+    shapes.push({ text, x, y, size, fill: "paper", bold: true });
   }
   return shapes;
 }
 
 function agentShapes({ agent, step, phase, travel = 1 }: Overlay, layout: Layout): Shape[] {
   if (agent === undefined) return [];
-  if (!step) return body(layout.centre(agent), null, layout);
-  if (phase === "choose") return body(layout.centre(step.state), step.action, layout);
+  if (!step) return body(layout.perch(agent), null);
+  const [from, to] = [layout.perch(step.state), layout.perch(step.entered)];
+  if (phase === "choose") return body(from, step.action);
   if (travel < 1 || phase) {
-    const [from, to] = [layout.centre(step.state), layout.centre(step.entered)];
     const eased = travel * travel * (3 - 2 * travel);
-    const centre = step.entered === step.state
-      ? layout.toward(step.state, step.direction, 0.9 * eased * (1 - eased))
-      : [from[0] + (to[0] - from[0]) * eased, from[1] + (to[1] - from[1]) * eased] as const;
-    return body(centre, step.direction, layout);
+    const between = (start: number, end: number) => start + (end - start) * eased;
+    const at: Point = step.entered === step.state
+      ? offset(from.at, step.direction, 0.9 * layout.size * eased * (1 - eased))
+      : [between(from.at[0], to.at[0]), between(from.at[1], to.at[1])];
+    return body({ at, radius: between(from.radius, to.radius) }, step.direction);
   }
-  return body(layout.centre(agent), agent === step.entered ? step.direction : null, layout);
+  if (!step.ended) return body(layout.perch(agent), agent === step.entered ? step.direction : null);
+  // It stays where the episode ended. A ring waits where the next one will begin.
+  const { at, radius } = layout.perch(agent);
+  const ring = { path: circle(at, radius), stroke: "ink", width: 1.25, opacity: 0.5 };
+  return [ring, ...body(to, step.direction)];
 }
 
-function body([x, y]: Point, facing: number | null, layout: Layout): Shape[] {
-  const radius = Math.max(3, layout.size * (layout.size >= 52 ? 0.15 : 0.27));
+export function body(perch: { at: Point; radius: number }, facing: number | null): Shape[] {
+  const { at: [x, y], radius } = perch;
   const disc = { path: circle([x, y], radius), fill: "ink", stroke: "raised", width: 1.5 };
-  if (radius < 6) return [disc];
+  if (radius < 5) return [disc];
   const [dx, dy] = facing === null ? [0, 0] : DIRECTIONS[facing];
   const eye = (side: number) =>
     circle([x + (side * 0.33 + dx * 0.24) * radius, y + (dy * 0.3 - 0.08) * radius], radius * 0.19);

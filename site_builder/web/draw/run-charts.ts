@@ -1,8 +1,11 @@
-/** The lab's five charts, from a frame. */
+/** The lab's charts, from a frame. */
 import type { Frame, Series } from "../lab/frame.ts";
-import { formatCount, formatNumber, unpack } from "../ui/numbers.ts";
+import { formatCount, unpack } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
-import { type ChartLine, type ChartSpec, extent, lineChart } from "./charts.ts";
+import { type ChartLine, type ChartSpec, extent } from "./charts.ts";
+import { titled } from "./figure.ts";
+import { NamedChart } from "./named-chart.ts";
+import { TEXT } from "./shapes.ts";
 
 export type ChartName = "reward" | "steps" | "value" | "error" | "policy";
 export type ChartData = Pick<Frame, "series" | "previous" | "measures" | "optimum">;
@@ -10,12 +13,13 @@ export type ChartData = Pick<Frame, "series" | "previous" | "measures" | "optimu
 const SMOOTHING = 20;
 const FEWEST_EPISODES_SHOWN = 10;
 
+/** With a larger `text` than the usual, the whole chart is drawn that much bolder. */
 export function runChart(
   name: ChartName,
   data: ChartData,
   width: number,
   height: number,
-  page: Document = document,
+  { text = TEXT, page = document }: { text?: number; page?: Document } = {},
 ): SVGElement {
   const titles = {
     reward: t("reward"),
@@ -24,18 +28,18 @@ export function runChart(
     error: t("largest |Q − Q*|"),
     policy: t("greedy value"),
   };
-  const measured = name === "error" || name === "policy";
+  const measured = name === "error" || name === "policy", { colour } = data.series;
   const lines = measured
-    ? [{ x: unpack(data.measures.episode), y: unpack(data.measures[name]), colour: "series-1" }]
+    ? [{ x: unpack(data.measures.episode), y: unpack(data.measures[name]), colour }]
     : episodeLines(name, data);
   const now = unpack(data.series.episode).at(-1) ?? 0;
   const before = !measured && data.previous ? unpack(data.previous.episode).at(-1) ?? 0 : 0;
   // A far longer previous run would squeeze this one against the axis.
   const last = Math.max(FEWEST_EPISODES_SHOWN, now, Math.min(before, Math.max(500, 4 * now)));
   const spec: ChartSpec = {
-    width,
-    height,
-    lines,
+    width: width * TEXT / text,
+    height: height * TEXT / text,
+    lines: lines.map((line) => ({ ...line, marksOutliers: name === "policy" })),
     xDomain: [0, last],
     yLabel: titles[name],
     xLabel: data.series.width > 1 && !measured
@@ -43,23 +47,32 @@ export function runChart(
       : t("episode"),
   };
   if (data.optimum !== null && (name === "value" || name === "policy")) {
-    const label = t("optimum {value}", { value: formatNumber(data.optimum, 3) });
-    spec.rule = { y: data.optimum, label };
+    spec.reference = { value: data.optimum, label: t("optimum") };
   }
-  spec.yDomain = usefulRange(spec, name);
-  return lineChart(spec, page);
+  const { svg } = new NamedChart({ ...spec, yDomain: usefulRange(spec, name) }, page);
+  const attributes = { width, height, role: "img", "aria-label": `${spec.yLabel}, ${spec.xLabel}` };
+  for (const [key, value] of Object.entries(attributes)) svg.setAttribute(key, String(value));
+  return svg;
+}
+
+/** A chart that can stand alone in a file. */
+export function chartFigure(
+  name: ChartName,
+  frame: ChartData & Pick<Frame, "grid">,
+  page: Document = document,
+): SVGElement {
+  return titled(runChart(name, frame, 640, 340, { text: 13, page }), frame.grid.run_title);
 }
 
 function episodeLines(name: "reward" | "steps" | "value", data: ChartData): ChartLine[] {
-  const linesOf = (series: Series, colour: string): ChartLine[] => {
-    const x = unpack(series.episode), y = unpack(series[name]);
+  const linesOf = (series: Series): ChartLine[] => {
+    const x = unpack(series.episode), y = unpack(series[name]), { colour } = series;
     const label = data.previous ? series.label : undefined;
     if (name === "value" || x.length < 3 * SMOOTHING) return [{ x, y, colour, label }];
     const mean = { x, y: trailingMean(y), colour, label: label ?? t("mean of 20") };
     return series === data.previous ? [mean] : [{ x, y, colour, faint: true }, mean];
   };
-  const previous = data.previous ? linesOf(data.previous, "series-2") : [];
-  return [...previous, ...linesOf(data.series, "series-1")];
+  return [...data.previous ? linesOf(data.previous) : [], ...linesOf(data.series)];
 }
 
 function trailingMean(values: Float64Array): Float64Array {
@@ -69,18 +82,27 @@ function trailingMean(values: Float64Array): Float64Array {
   });
 }
 
-/** A few episodes can be a hundred times worse than the rest. Those run off the chart. */
-function usefulRange({ lines, rule, xDomain }: ChartSpec, name: ChartName): [number, number] {
+/** A few points can be a thousand times worse than the rest. Those run off the chart. */
+export function usefulRange(
+  { lines, reference, xDomain }: Pick<ChartSpec, "lines" | "reference" | "xDomain">,
+  name: ChartName,
+): [number, number] {
   const values = lines
     .flatMap(({ x, y }) => Array.from(y).filter((_value, index) => x[index] <= xDomain![1]))
     .filter(Number.isFinite)
     .sort((one, other) => one - other);
-  const always = [rule?.y ?? NaN, name === "steps" || name === "error" ? 0 : NaN];
+  const isScore = name === "reward" || name === "steps";
+  const always = [reference?.value ?? NaN, name === "steps" || name === "error" ? 0 : NaN];
   const whole = extent([...values, ...always]);
-  if ((name !== "reward" && name !== "steps") || values.length < 3 * SMOOTHING) return whole;
-  const cut = Math.floor(values.length * 0.08);
-  const [low, high] = [values[cut], values[values.length - 1 - cut]];
-  const near = values.filter((value) => Math.abs(2 * value - low - high) <= 2 * (high - low));
+  let near = values;
+  if (name === "policy") {
+    const top = whole[1], typicalGap = top - values[Math.floor(values.length / 2)];
+    near = values.filter((value) => top - value <= 4 * Math.max(Math.abs(top), typicalGap));
+  } else if (isScore && values.length >= 3 * SMOOTHING) {
+    const cut = Math.floor(values.length * 0.08);
+    const [low, high] = [values[cut], values[values.length - 1 - cut]];
+    near = values.filter((value) => Math.abs(2 * value - low - high) <= 2 * (high - low));
+  }
   const kept = extent([...near, ...always]);
   return whole[1] - whole[0] > 4 * (kept[1] - kept[0]) ? kept : whole;
 }

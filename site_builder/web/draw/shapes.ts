@@ -21,13 +21,27 @@ export interface TextShape {
   size: number;
   fill: Colour;
   bold?: boolean;
+  /** Which part of the text is at `x`, if not its middle. */
+  anchor?: "start" | "end";
 }
 
 export type Point = readonly [x: number, y: number];
 
 export const FONT = '"Inter Variable", system-ui, sans-serif';
+/** The smallest text of any drawing, in pixels. */
+export const TEXT = 11;
 /** From the middle of a line of digits down to its baseline, in ems. */
 export const BASELINE = 0.36;
+
+/** Close for numbers, and generous for words. Figures are also drawn where nothing can measure. */
+export function textWidth(text: string, size: number): number {
+  let ems = 0;
+  for (const letter of text) {
+    const isNarrow = ".,:′ ()iljtfr".includes(letter);
+    ems += isNarrow ? 0.31 : letter >= "\u2e80" ? 1 : letter >= "A" && letter <= "Z" ? 0.72 : 0.6;
+  }
+  return ems * size;
+}
 
 export function round(value: number): number {
   return Math.round(value * 10) / 10;
@@ -51,4 +65,11 @@ export function square([x, y]: Point, half: number): string {
 export function circle([x, y]: Point, radius: number): string {
   const r = round(radius);
   return `M${round(x - r)} ${round(y)}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+}
+
+/** A box with round ends, or a circle if it is no wider than high. */
+export function pill([x, y]: Point, width: number, height: number): string {
+  const r = round(height / 2), run = round(Math.max(0, width - height));
+  const end = (way: number) => `a${r} ${r} 0 0 1 0 ${2 * r * way}`;
+  return `M${round(x - run / 2)} ${round(y - r)}h${run}${end(1)}h${-run}${end(-1)}Z`;
 }

@@ -1,6 +1,7 @@
 import { BASELINE, FONT, round, type Shape } from "./shapes.ts";
 
 const SVG = "http://www.w3.org/2000/svg";
+const WHITE = "#ffffff";
 
 /** The shapes as an <svg>, with colours as CSS variables so that it follows the theme. */
 export function toSvg(
@@ -34,6 +35,7 @@ export function toSvg(
         y: round(shape.y + BASELINE * shape.size),
         fill: colour(shape.fill),
         "font-size": round(shape.size),
+        "text-anchor": shape.anchor,
         "font-weight": shape.bold ? 650 : undefined,
       });
       text.textContent = shape.text;
@@ -51,16 +53,16 @@ export function toSvg(
   return svg;
 }
 
-/** An <svg> as a file of its own: real colours for variables, on the page's background. */
+/** An <svg> as a file of its own: real colours for variables, on white. */
 export function svgFile(svg: Element, resolve: (name: string) => string): string {
   const copy = svg.cloneNode(true) as Element;
   const background = svg.ownerDocument.createElementNS(SVG, "rect");
   for (const side of ["width", "height"]) background.setAttribute(side, "100%");
-  background.setAttribute("fill", "var(--paper)");
+  background.setAttribute("fill", WHITE);
   copy.insertBefore(background, copy.firstChild);
   copy.setAttribute("xmlns", SVG);
   copy.setAttribute("color", "var(--ink)");
   return copy.outerHTML
-    .replace(/var\(--([\w-]+)\)/g, (_variable, name) => resolve(name))
+    .replace(/var\(--([\w-]+)\)/g, (_variable, name) => name === "paper" ? WHITE : resolve(name))
     .replaceAll("&nbsp;", "&#160;");
 }

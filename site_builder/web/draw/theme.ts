@@ -1,3 +1,5 @@
+import { TEXT } from "./shapes.ts";
+
 const colours = new Map<string, string>();
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
 darkMode.addEventListener("change", () => colours.clear());
@@ -9,6 +11,12 @@ export function themeColour(name: string): string {
     colours.set(name, style.getPropertyValue(`--${name}`).trim());
   }
   return colours.get(name)!;
+}
+
+/** The smallest text of a drawing. It grows with the page's type, as when presenting. */
+export function leastText(): number {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  return rem > 16 ? 0.75 * rem : TEXT;
 }
 
 /** Call back whenever a canvas would now be painted differently: theme, zoom or font. */

@@ -1,30 +1,9 @@
 /** The frame that Python sends, with names for its parts. */
 import type * as sent from "../protocol/lab.ts";
 
-export type { Inspected, Series } from "../protocol/lab.ts";
+export type { Inspected, Picture, Series } from "../protocol/lab.ts";
 export type Settings = sent.Frame["settings"];
-export type Frame = Omit<sent.Frame, "grid" | "beside" | "step"> & {
-  grid: Picture;
-  beside: Picture[];
-  step: Step | null;
-};
-
-export interface Picture {
-  caption: string;
-  rows: string[];
-  wind: number[];
-  rewards: Record<string, string>;
-  /** One or four for each cell; NaN where there is none. */
-  numbers: string;
-  palette: "value" | "amount";
-  scale: number;
-  /** A hex digit for each cell, with a bit for each best action. */
-  arrows: string;
-  wrong: number[];
-  marks: [state: number, action: number, strength: number][];
-  path: number[];
-  path_note: string;
-}
+export type Frame = Omit<sent.Frame, "step"> & { step: Step | null };
 
 export type Line = [text: string, term: string][];
 export type Phase = "choose" | "act" | "update";

@@ -20,8 +20,8 @@ export type Frame = {
   mean_return: number | null;
   agent: number;
   q: string;
-  grid: Record<string, unknown>;
-  beside: Array<Record<string, unknown>>;
+  grid: Picture;
+  beside: Array<Picture>;
   sweep_change: number | null;
   step: Record<string, unknown> | null;
   inspected: Inspected | null;
@@ -48,6 +48,28 @@ export type Notches = {
   at: number;
   end: number;
   unit: "step" | "episode" | "sweep";
+};
+
+export type Picture = {
+  caption: string;
+  world_title: string;
+  run_title: string;
+  shows_agent: boolean;
+  rows: Array<string>;
+  wind: Array<number>;
+  rewards: Record<string, string>;
+  payoffs: Record<string, string>;
+  tags: Array<[number, "start" | "gain" | "loss" | "jump" | "landing", string]>;
+  numbers: string;
+  palette: "value" | "amount";
+  scale: number;
+  arrows: string;
+  chances: string;
+  wrong: Array<number>;
+  marks: Array<[number, number, number]>;
+  keys: Array<["dot" | "ring" | "path" | "chances" | "jump", string]>;
+  path: Array<number>;
+  path_note: string;
 };
 
 export type Inspected = {

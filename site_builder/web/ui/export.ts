@@ -1,11 +1,25 @@
 import { svgFile } from "../draw/svg.ts";
-import { themeColour } from "../draw/theme.ts";
 
 const PNG_SCALE = 2;
 
-/** The text of an SVG file that looks as this <svg> does in the present theme. */
+/** The text of an SVG file: in the site's light colours whatever the theme, and with its font. */
 export function standaloneSvg(svg: Element): string {
-  return svgFile(svg, themeColour);
+  const rules = [...document.styleSheets].flatMap((sheet) => lightRules(sheet.cssRules));
+  const colour = (name: string) =>
+    rules
+      .filter((rule) => rule instanceof CSSStyleRule && rule.selectorText === ":root")
+      .map((rule) => (rule as CSSStyleRule).style.getPropertyValue(`--${name}`).trim())
+      .filter(Boolean).at(-1)!;
+  const font = rules.find((rule) => /^@font-face\s*{[^}]*Inter Variable/.test(rule.cssText));
+  return svgFile(svg, colour).replace(/<\/svg>$/, `<style>${font?.cssText ?? ""}</style></svg>`);
+}
+
+/** The rules that hold in the light theme, which is also the one for print. */
+function lightRules(rules: CSSRuleList): CSSRule[] {
+  return [...rules].flatMap((rule) => {
+    if (!(rule instanceof CSSMediaRule)) return [rule];
+    return /color-scheme:\s*light/.test(rule.media.mediaText) ? lightRules(rule.cssRules) : [];
+  });
 }
 
 export async function toPng(svg: Element): Promise<Blob> {

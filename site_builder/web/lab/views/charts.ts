@@ -10,7 +10,7 @@ const REST_PER_DRAWING = 6;
 const DOWNLOAD_PATIENCE_MS = 400;
 
 export function loadCharts() {
-  return loadBundle<typeof import("../../draw/lazy.ts")>("draw");
+  return loadBundle<typeof import("../../draw/charts.bundle.ts")>("charts");
 }
 
 export function startCharts(lab: Lab): void {

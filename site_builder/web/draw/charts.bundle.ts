@@ -1,4 +1,4 @@
 /** Everything that needs Observable Plot, which is too large to load before the first screen. */
-export { lineChart } from "./charts.ts";
-export { runChart } from "./run-charts.ts";
+
+export { chartFigure, runChart } from "./run-charts.ts";
 export { comparisonChart } from "./compare-charts.ts";

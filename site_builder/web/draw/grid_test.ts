@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import type { Picture } from "../lab/frame.ts";
+import { useTranslations } from "../ui/strings.ts";
+import { pictureShapes, shadeOf } from "./grid.ts";
+import { Layout } from "./layout.ts";
+import { type PathShape, type TextShape, textWidth } from "./shapes.ts";
+
+useTranslations({});
+
+/** A start, a floor cell and a goal. */
+function picture(numbers: number[], scale: number, more: Partial<Picture> = {}): Picture {
+  const all = [...numbers, ...Array(numbers.length / 2).fill(NaN)];
+  return {
+    ...{ caption: "", world_title: "", run_title: "", path_note: "", shows_agent: true },
+    ...{ rows: ["S.G"], wind: [0, 0, 0], rewards: { G: "+1" }, payoffs: {} },
+    ...{ arrows: "260", chances: "", wrong: [], marks: [], keys: [], path: [0, 1, 2] },
+    tags: [[0, "start", "S"], [1, "loss", "−0.5"]],
+    numbers: btoa(String.fromCharCode(...new Uint8Array(Float64Array.from(all).buffer))),
+    palette: "value",
+    scale,
+    ...more,
+  };
+}
+
+const PICTURES = [
+  picture([0.003, -0.5, 1, -1, 0.48, 0.75, 0.75, -0.04], 1),
+  picture([-13, -113, -14, -14.2, -12, -1, -113, -13], 13),
+  picture([-2e7, 3e7, 1, -4e7, 5, -6e6, 7e6, 8], 3e7),
+  picture([-17.28, 0.5], 17.28),
+];
+
+function* everySize(): Generator<{ layout: Layout; texts: TextShape[] }> {
+  for (const least of [11, 22]) {
+    for (let width = 30; width < 50 * least; width += 7) {
+      for (const each of PICTURES) {
+        const layout = new Layout(each, width, width, least);
+        yield { layout, texts: pictureShapes(layout).filter((shape) => "text" in shape) };
+      }
+    }
+  }
+}
+
+function halves({ text, size }: TextShape): [number, number] {
+  return [textWidth(text, size) / 2, 0.37 * size];
+}
+
+Deno.test("no text is smaller than the least, or touches another", () => {
+  for (const { layout, texts } of everySize()) {
+    for (const one of texts) {
+      assert(one.size >= layout.text, `${one.text} in a cell of ${layout.size}`);
+      for (const other of texts.filter((each) => each !== one)) {
+        const [[x1, y1], [x2, y2]] = [halves(one), halves(other)];
+        const isClear = Math.abs(one.x - other.x) > x1 + x2 || Math.abs(one.y - other.y) > y1 + y2;
+        assert(isClear, `${one.text} and ${other.text} in a cell of ${layout.size}`);
+      }
+    }
+  }
+});
+
+Deno.test("the agent and the arrows cover no number", () => {
+  for (const { layout, texts } of everySize()) {
+    for (const { at: [x, y], radius } of [0, 1, 2].map((state) => layout.perch(state))) {
+      assert(radius >= 3);
+      for (const number of texts.filter(({ text }) => /\d/.test(text))) {
+        const [across, down] = halves(number);
+        const gap = Math.hypot(
+          Math.max(0, Math.abs(number.x - x) - across),
+          Math.max(0, Math.abs(number.y - y) - down),
+        );
+        assert(gap >= radius, `${number.text} in a cell of ${layout.size}`);
+      }
+    }
+  }
+});
+
+Deno.test("cells show four numbers, then the best, then none, all in one format", () => {
+  const values = (each: Picture, cell: number) =>
+    pictureShapes(new Layout(each, 3 * cell + 17, 1000))
+      .flatMap((shape) => "text" in shape && shape.fill === "ink" ? [shape.text] : []).join(" ");
+  assert.equal(values(PICTURES[0], 80), "0.00 −0.50 1.00 −1.00 0.48 0.75 0.75 −0.04");
+  assert.equal(values(PICTURES[0], 50), "1.00 0.75");
+  assert.equal(values(PICTURES[1], 80), "−13 −113 −14 −14 −12 −1 −113 −13");
+  assert.equal(values(PICTURES[1], 50), "−13.0 −1.0");
+  assert.equal(values(PICTURES[1], 25), "");
+});
+
+Deno.test("tied moves each get an arrow, however small the cell", () => {
+  const shapes = pictureShapes(new Layout(PICTURES[0], 28, 28));
+  const heads = shapes.find((shape) => shape.fill === "ink") as PathShape;
+  assert.equal(heads.path.match(/Z/g)!.length, 3);
+});
+
+Deno.test("each move nearer the cliff's goal is a lighter shade", () => {
+  const shades = [-13, -12, -7, -2, -1].map((value) => shadeOf(value, PICTURES[1])!.opacity!);
+  assert(shades.every((shade, at) => !at || shade < shades[at - 1]));
+  assert(shades[0] - shades[4] > 0.5);
+});
