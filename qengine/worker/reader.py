@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
 
-from ..experiments.links import read_link
+from ..experiments.events import Experiment
+from ..experiments.links import read_link, write_link
 from ..planning.greedy import read_table
 from ..reader import allow_code
 from ..reader.adapters import ReaderAgent
@@ -39,7 +40,9 @@ def trial(code: str, settings: Mapping[str, object], link: str = "") -> dict[str
     except RunStopped as error:
         return output(str(error))
     assert isinstance(run.agent, ReaderAgent)
-    return {"using": run.agent.describe()}
+    changes = {"algo": "custom", "code": code}
+    link = write_link(Experiment(checked, steps=0))
+    return {"using": run.agent.describe(), "changes": changes, "link": link}
 
 
 def versus(code: str, settings: Mapping[str, object], link: str, rival: str) -> dict[str, Any]:

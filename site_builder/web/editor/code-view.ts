@@ -14,7 +14,13 @@ import {
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import {
+  countColumn,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -46,13 +52,20 @@ const colours = HighlightStyle.define([
   },
 ]);
 
+/** Python refuses a mix of tabs and spaces, so a new line is indented as the first block is. */
+function indentOf(code: string): string {
+  return code.match(/^(?:def|class) .*:.*\n+(\t| +)\S/m)?.[1] ??
+    (/^\t/m.test(code) ? "\t" : " ".repeat(INDENT));
+}
+
 /** A line that wraps carries on to the right of its own indent, which in Python has meaning. */
 const hangingIndent = EditorView.decorations.compute(
   ["doc"],
   ({ doc }) =>
     Decoration.set(Array.from({ length: doc.lines }, (_, index) => {
       const line = doc.line(index + 1);
-      const hang = Math.min(line.text.search(/[^ ]|$/), 4 * INDENT) + 1.5 * INDENT;
+      const hang = Math.min(countColumn(line.text.match(/^\s*/)![0], INDENT), 4 * INDENT) +
+        1.5 * INDENT;
       return Decoration.line({ attributes: { style: `--hang: ${hang}ch` } }).range(line.from);
     })),
 );
@@ -101,7 +114,7 @@ export class CodeView {
       basics(t("Python code")),
       EditorView.contentAttributes.of({ "aria-describedby": "editor-keys" }),
       history(),
-      indentUnit.of(" ".repeat(INDENT)),
+      indentUnit.compute(["doc"], ({ doc }) => indentOf(doc.toString())),
       indentOnInput(),
       bracketMatching(),
       highlightActiveLine(),

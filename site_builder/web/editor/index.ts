@@ -2,19 +2,19 @@
 import type { Lab } from "../lab/lab.ts";
 import { loadBundle } from "../python/bundles.ts";
 import { all, byId, messageOf, onClick } from "../ui/dom.ts";
-import type { Editor } from "./lazy.ts";
-import { showSolved } from "./storage.ts";
+import type { Editor } from "./editor.bundle.ts";
+import { drafts, store } from "./storage.ts";
 
 export function startEditor(lab: Lab): void {
   let loading: Promise<Editor> | undefined;
   const editor = () =>
-    loading ??= loadBundle<typeof import("./lazy.ts")>("editor").then(({ Editor }) =>
-      new Editor(lab)
+    loading ??= loadBundle<typeof import("./editor.bundle.ts")>("editor").then(({ Editor }) =>
+      new Editor(lab, drafts, store)
     );
   const open = (page?: string) =>
     editor().then((loaded) => loaded.open(page), (error) => lab.tell(messageOf(error)));
 
-  lab.codeGate = async (code) => (await editor()).mayRun(code);
+  lab.codeGate = async (code) => (await editor()).mayRun(code, location.hash);
   onClick("open-editor", async () => {
     // While a link is being opened, the frame on screen is not yet that of its algorithm.
     const shown = lab.frame;
@@ -27,4 +27,12 @@ export function startEditor(lab: Lab): void {
   }
   for (const card of all(".exercise")) card.classList.add("has-editor");
   showSolved();
+  drafts.onChange(showSolved);
+}
+
+function showSolved(): void {
+  for (const tick of all(".exercise .exercise-solved")) {
+    const { exercise } = tick.closest<HTMLElement>(".exercise")!.dataset;
+    tick.hidden = !drafts.isSolved(`exercise:${exercise}`);
+  }
 }

@@ -1,98 +1,143 @@
-/** The editor's documents: one for each algorithm and exercise, each with its own draft. */
-import { all, byId } from "../ui/dom.ts";
-import { isSolved, recall, remember } from "./storage.ts";
+/** The editor's documents: one for each algorithm and exercise, and one for code from a link. */
+import type { Drafts, Version } from "./drafts.ts";
+import type { Store } from "./store.ts";
 
 export interface Page {
   starter: string;
-  /** Settings that suit an exercise. */
+  /** Settings for its first run: those that suit an exercise, or the link's that it came in. */
   lab?: string;
   /** What qengine/reader/grading.py marks an exercise by. */
   key?: { cases: string[] };
   checkOnly?: boolean;
+  homework?: boolean;
 }
 
 export const RECEIVED = "received";
 
 export class Pages {
   name = "";
-  private readonly pages: Record<string, Page> = JSON.parse(byId("editor-pages").textContent!);
-  private readonly select = byId<HTMLSelectElement>("editor-page");
+  /** The text on screen. It is the page's draft, unless `turnToCode` put other code over it. */
+  text = "";
+  private draftInView = "";
 
-  constructor(picked: (name: string) => void) {
-    this.select.addEventListener("change", () => picked(this.select.value));
-    const received = recall(RECEIVED);
-    if (received !== null) this.offer(received);
+  constructor(
+    private readonly pages: Record<string, Page>,
+    private readonly drafts: Drafts,
+    private readonly store: Store,
+  ) {
+    const received = store.get(RECEIVED);
+    if (received !== null) pages[RECEIVED] = { starter: received };
   }
 
   get current(): Page {
     return this.pages[this.name];
   }
 
-  /** Whether the page is one of the built-in algorithms. */
+  get isExercise(): boolean {
+    return isExercise(this.name);
+  }
+
+  /** Whether the page is one of the lab's algorithms. */
   get isAlgorithm(): boolean {
-    return !this.current.key && this.name !== "agent" && this.name !== RECEIVED;
+    return !this.isExercise && !this.name.startsWith("agent") && this.name !== RECEIVED;
   }
 
-  get nextUnsolved(): string | undefined {
-    const names = this.options.map(({ value }) => value).filter((name) => this.pages[name]?.key);
-    const at = names.indexOf(this.name);
-    return [...names.slice(at + 1), ...names.slice(0, at)].find((name) => !isSolved(name));
+  get draft(): string {
+    return this.draftOf(this.name);
   }
 
-  /** Show this page's brief, and give its code. */
-  turnTo(name: string): string {
-    this.select.value = this.name = name;
-    const brief = this.isAlgorithm ? "algorithm" : name;
-    for (const part of all("[data-brief]")) part.hidden = part.dataset.brief !== brief;
-    this.showTicks();
-    return this.draft(name);
+  /** What could be brought back, newest first. */
+  get earlier(): Version[] {
+    return this.drafts.earlier(this.slot()).filter(({ code }) => code !== this.text);
   }
 
-  keep(code: string): void {
-    const kept = remember(this.key("draft"), code === this.current.starter ? null : code);
-    byId("editor-unsaved").hidden = kept;
+  has(name: string): boolean {
+    return Object.hasOwn(this.pages, name);
   }
 
-  /** The page that this code is on, or came from. Unknown code gets a page of its own. */
-  pageOf(code: string): string {
-    const names = [this.name, ...Object.keys(this.pages)].filter(Boolean);
-    const found = names.find((name) => recall(this.key("ran", name)) === code) ??
-      names.find((name) => this.draft(name) === code);
-    if (found) return found;
-    if (this.pages[RECEIVED]?.starter !== code) {
-      remember(RECEIVED, code);
-      this.offer(code);
-    }
-    return RECEIVED;
+  /** The first exercise after this one, in the order given, that is still to be solved. */
+  nextUnsolved(order: string[]): string | undefined {
+    const names = order.filter(isExercise), at = names.indexOf(this.name);
+    return [...names.slice(at + 1), ...names.slice(0, at)].find((name) =>
+      this.pages[name].key?.cases.length && !this.drafts.isSolved(name)
+    );
+  }
+
+  turnTo(name: string): void {
+    this.name = name;
+    this.text = this.draftInView = this.draft;
+  }
+
+  /** Show exactly this code, on the page that it came from. No draft changes before an edit. */
+  turnToCode(code: string): void {
+    this.turnTo(this.pageOf(code));
+    if (code !== this.text) this.drafts.letGo(this.slot());
+    this.text = code;
+  }
+
+  /** Like `turnToCode`, but what the reader has typed since they ran this code stays in view. */
+  resume(code: string): void {
+    this.turnTo(this.pageOf(code));
+    if (this.drafts.lastRun(this.slot()) !== code) this.turnToCode(code);
+  }
+
+  /** Whether the code is this page's, as it stands or as it was when it ran. */
+  gave(code: string): boolean {
+    return [this.text, this.current.starter, this.drafts.lastRun(this.slot())].includes(code);
+  }
+
+  type(code: string): void {
+    if (code === this.text) return;
+    this.text = this.draftInView = code;
+    this.drafts.write(this.slot(), this.stored(code));
+  }
+
+  /** Other code in place of the draft, which stays among the earlier versions. */
+  replace(code: string): void {
+    this.text = this.draftInView = code;
+    this.drafts.restore(this.slot(), this.stored(code));
+  }
+
+  /** Take up the draft if it has changed elsewhere: in another tab, or from a handed-in file. */
+  catchUp(): void {
+    if (this.name && this.draft !== this.draftInView) this.turnTo(this.name);
   }
 
   noteRun(code: string): void {
-    remember(this.key("ran"), code);
+    this.drafts.noteRun(this.slot(), code);
   }
 
-  showTicks(): void {
-    for (const option of this.options) {
-      option.dataset.title ??= option.text;
-      option.text = option.dataset.title + (isSolved(option.value) ? " ✓" : "");
-    }
+  noteDownload(): void {
+    this.drafts.downloaded(this.slot());
+  }
+
+  /** The page that this code is on, or came from. Unknown code gets a page of its own. */
+  private pageOf(code: string): string {
+    const names = [this.name, ...Object.keys(this.pages)].filter(Boolean);
+    const found = names.find((name) => this.drafts.lastRun(this.slot(name)) === code) ??
+      names.find((name) => this.draftOf(name) === code) ??
+      names.find((name) => this.pages[name].starter === code);
+    if (found) return found;
+    this.store.note(RECEIVED, code);
+    this.pages[RECEIVED] = { starter: code };
+    return RECEIVED;
   }
 
   /** Edits to one link's code are still there after another link has been opened. */
-  private key(kind: "draft" | "ran", name = this.name): string {
-    return `${kind}:${name}${name === RECEIVED ? `:${this.pages[name].starter}` : ""}`;
+  private slot(name = this.name): string {
+    return name === RECEIVED ? `${name}:${this.pages[name].starter}` : name;
   }
 
-  private draft(name: string): string {
-    return recall(this.key("draft", name)) ?? this.pages[name].starter;
+  private draftOf(name: string): string {
+    return this.drafts.read(this.slot(name)) ?? this.pages[name].starter;
   }
 
-  private get options(): HTMLOptionElement[] {
-    return [...this.select.options];
+  /** An untouched page stores nothing, so it follows the course when its author revises it. */
+  private stored(code: string): string | null {
+    return code === this.current.starter ? null : code;
   }
+}
 
-  private offer(code: string): void {
-    this.pages[RECEIVED] = { starter: code };
-    const option = this.options.find(({ value }) => value === RECEIVED)!;
-    option.hidden = option.disabled = false;
-  }
+function isExercise(name: string): boolean {
+  return name.startsWith("exercise:");
 }

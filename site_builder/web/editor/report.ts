@@ -1,6 +1,7 @@
 /** What came of a run or a check: a verdict, perhaps a failing case, and what was printed. */
 import { byId, element, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
+import type { Version } from "./drafts.ts";
 
 export interface Mistake {
   reason: string;
@@ -13,6 +14,8 @@ export interface Verdict {
   error?: Mistake;
   printed?: string;
   using?: string;
+  link?: string;
+  changes?: Record<string, unknown>;
   passed?: number;
   inputs?: string;
   expected?: string;
@@ -20,7 +23,8 @@ export interface Verdict {
   why?: string;
 }
 
-type Tone = "" | "problem" | "success";
+/** A standing note is about the lab, so it outlasts an edit. */
+type Tone = "" | "problem" | "success" | "standing";
 
 export class Report {
   private readonly verdict = byId("editor-verdict");
@@ -28,8 +32,45 @@ export class Report {
   constructor(private readonly goTo: (line: number) => void) {}
 
   clear(): void {
-    this.verdict.replaceChildren();
+    this.unsay();
     this.printed("");
+  }
+
+  unsay(): void {
+    this.verdict.replaceChildren();
+    byId("editor-output").hidden = byId("editor-printed").hidden;
+  }
+
+  /** The code has changed. A mistake stays, to be read while it is mended, but no longer claims. */
+  outdate(): void {
+    const note = this.verdict.querySelector(".problem, .outdated");
+    if (!note) return this.verdict.querySelector(".standing") ? undefined : this.unsay();
+    if (note.matches(".outdated")) return;
+    note.className = "note outdated";
+    note.prepend(element("em", {}, t("Before your last edit:")), " ");
+  }
+
+  /** Each is told apart by the first of its lines that the present code lacks. */
+  versions(versions: Version[], present: string, bringBack: (code: string) => void): void {
+    const kept = new Set(present.split("\n"));
+    const when = new Intl.DateTimeFormat(document.documentElement.lang, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+    this.say("", t("Earlier versions"));
+    this.verdict.append(element(
+      "ul",
+      { class: "versions" },
+      ...versions.map(({ code, time }) =>
+        element(
+          "li",
+          {},
+          element("time", {}, when.format(time)),
+          element("code", {}, code.split("\n").find((line) => !kept.has(line))?.trim() ?? "…"),
+          action(t("Bring it back"), () => bringBack(code)),
+        )
+      ),
+    ));
   }
 
   say(tone: Tone, ...parts: (Node | string)[]): void {

@@ -1,0 +1,327 @@
+/** The editor: what its buttons do, and how it keeps in step with the lab. */
+import type { Frame } from "../lab/frame.ts";
+import type { Lab } from "../lab/lab.ts";
+import { byId, element, onClick } from "../ui/dom.ts";
+import { download } from "../ui/files.ts";
+import { latestOnly, sleep } from "../ui/pacing.ts";
+import { t } from "../ui/strings.ts";
+import { Bench } from "./bench.ts";
+import { mainButton, pageNames, showBrief } from "./brief.ts";
+import { CodeView } from "./code-view.ts";
+import { Consent } from "./consent.ts";
+import type { Drafts } from "./drafts.ts";
+import { type Page, Pages } from "./pages.ts";
+import { action, Report, type Verdict } from "./report.ts";
+import { Sheet } from "./sheet.ts";
+import type { Store } from "./store.ts";
+
+const CONSOLE_EVERY_MS = 200;
+/** Well past the engine's limit on code, which has its own message. */
+const LARGEST_FILE = 500_000;
+
+export class Editor {
+  private readonly bench = new Bench();
+  private readonly sheet: Sheet;
+  private readonly pages: Pages;
+  private readonly view: CodeView;
+  private readonly report: Report;
+  private readonly consent: Consent;
+  /** Stands for the latest request, so that the answer to an earlier one is dropped. */
+  private request: object | null = null;
+  /** The code whose run in the lab the report is about, and what of it is in use. */
+  private watched: { code: string; using?: string; told?: string } | null = null;
+  /** The page whose own settings the lab was last given, or was spared. */
+  private staged: Page | null = null;
+  /** The lab's run when the editor was closed. */
+  private leftAtRun: number | null = null;
+  private hasPlayed = false;
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly drafts: Drafts,
+    private readonly store: Store,
+  ) {
+    byId("editor-template").after(byId<HTMLTemplateElement>("editor-template").content);
+    this.sheet = new Sheet(() => this.closed());
+    this.consent = new Consent(store);
+    this.pages = new Pages(JSON.parse(byId("editor-pages").textContent!), drafts, store);
+    this.report = new Report((line) => this.view.goTo(line));
+    this.view = new CodeView(byId("editor-code"), {
+      edited: (code) => this.edited(code),
+      submit: () => mainButton().click(),
+      leave: () => mainButton().focus(),
+    });
+    const select = byId<HTMLSelectElement>("editor-page");
+    select.addEventListener("change", () => this.turnTo(select.value));
+    onClick("editor-run", () => this.run());
+    onClick("editor-check", () => this.check());
+    onClick("editor-compare", () => this.compare());
+    onClick("editor-restore", () => this.replace(this.pages.current.starter));
+    onClick("editor-earlier", () => this.listEarlier());
+    for (const id of ["editor-download", "editor-rescue"]) onClick(id, () => this.download());
+    onClick("editor-upload", () => byId("editor-file").click());
+    onClick("editor-close", () => this.sheet.close());
+    byId("editor-file").addEventListener("change", () => this.upload());
+    drafts.onChange(() => this.refresh());
+    lab.onFrame(latestOnly((frame) => this.follow(frame)));
+  }
+
+  /** With no page named, open on what the lab is running. */
+  open(page?: string): void {
+    const { pages, lab: { frame } } = this, running = codeIn(frame);
+    if (page || !running) pages.turnTo(page || `${frame.settings.algo}`);
+    else if (frame.run !== this.leftAtRun || !pages.gave(running)) pages.resume(running);
+    this.appear();
+  }
+
+  async mayRun(code: string, link: string): Promise<boolean> {
+    const answer = await this.consent.ask(code);
+    if (answer === "edit") {
+      byId<HTMLDialogElement>("compare-dialog").close(); // It would cover the editor.
+      this.pages.turnToCode(code);
+      this.pages.current.lab = link;
+      this.staged = null;
+      this.appear();
+    }
+    if (!answer) this.lab.tell(t("The code was not run, so the lab stays as it was."));
+    return answer === "run";
+  }
+
+  private appear(): void {
+    this.sheet.open();
+    this.showPage();
+    // On a touch screen the keyboard would cover the task before it has been read.
+    if (matchMedia("(pointer: fine)").matches) this.view.focus();
+    byId("editor-scroll").scrollTop = 0;
+    this.bench.warmUp();
+  }
+
+  private turnTo(name: string): void {
+    this.pages.turnTo(name);
+    this.showPage();
+  }
+
+  private showPage(): void {
+    const { pages } = this, running = codeIn(this.lab.frame);
+    this.request = this.watched = null;
+    this.view.show(pages.text);
+    this.report.clear();
+    this.refresh();
+    byId("editor-scroll").scrollTop = 0;
+    if (pages.draft !== pages.text) {
+      const back = action(t("Show my edits"), () => this.turnTo(pages.name));
+      this.report.say("", t("This is the link's own code. Your edits to it are kept."), back);
+    }
+    if (running && pages.gave(running)) this.watch(running);
+  }
+
+  /** Bring the screen up to date with the drafts, whoever changed them. */
+  private refresh(): void {
+    if (!this.pages.name) return;
+    this.pages.catchUp();
+    if (this.view.code !== this.pages.text) this.view.replace(this.pages.text);
+    showBrief(this.pages, this.drafts);
+    byId("editor-unsaved").hidden = this.store.isAvailable && !this.store.hasUnsavedWork;
+  }
+
+  private edited(code: string): void {
+    this.pages.type(code);
+    this.report.outdate();
+    if (this.watched) this.describeRun();
+  }
+
+  private closed(): void {
+    this.request = this.watched = null;
+    this.leftAtRun = this.lab.frame.run;
+    this.bench.stop();
+  }
+
+  private replace(code: string): void {
+    const before = this.pages.text;
+    if (code === before) return;
+    this.watched = null;
+    this.pages.replace(code);
+    this.refresh();
+    this.report.clear();
+    const undo = action(t("Bring it back"), () => this.replace(before));
+    this.report.say("", t("Your earlier code was replaced."), undo);
+  }
+
+  private listEarlier(): void {
+    this.request = this.watched = null;
+    this.report.clear();
+    this.report.versions(this.pages.earlier, this.pages.text, (code) => this.replace(code));
+  }
+
+  private download(): void {
+    const name = this.pages.name.replace("exercise:", "").replace(/\W/g, "_");
+    download(`my_${name}.py`, this.pages.text);
+    this.pages.noteDownload();
+    this.refresh();
+  }
+
+  private async upload(): Promise<void> {
+    const input = byId<HTMLInputElement>("editor-file"), file = input.files?.[0];
+    input.value = "";
+    if (!file) return;
+    if (file.size <= LARGEST_FILE) this.replace((await file.text()).replace(/\r\n?/g, "\n"));
+    else this.report.say("problem", t("That file is too large to be code for the lab."));
+  }
+
+  /** Ask the bench about the code on screen. Gives null if it fails, or the reader has moved on. */
+  private async submit<More>(command: string, given: object) {
+    const code = this.pages.text, request = this.request = {};
+    this.watched = null;
+    this.view.mark(null);
+    this.report.clear();
+    this.report.say("", t("Trying your code…"));
+    const verdict = await this.bench.ask<More>({ do: command, code, ...given });
+    if (this.request !== request) return null;
+    this.report.printed(verdict.printed ?? "");
+    if (verdict.error) this.showMistake(verdict, code);
+    return verdict.error ? null : { ...verdict, code };
+  }
+
+  private showMistake(verdict: Verdict, code: string): void {
+    this.report.failure(verdict);
+    if (code === this.pages.text) this.view.mark(verdict.error?.line ?? null);
+    else this.report.outdate();
+  }
+
+  /** The lab's settings or, the first time that a page runs, its own if it has any. */
+  private get setting(): { settings: Frame["settings"]; link: string } {
+    const page = this.pages.current;
+    return { settings: this.lab.frame.settings, link: this.staged === page ? "" : page.lab ?? "" };
+  }
+
+  private askWhere(): void {
+    const page = this.pages.current;
+    const stay = () => {
+      this.staged = page;
+      this.run();
+    };
+    this.watched = null;
+    this.report.clear();
+    this.report.say(
+      "",
+      t("This code comes with a world of its own, and the lab holds a map that you drew."),
+      action(t("Run on my map"), stay),
+      action(t("Run in its own world"), () => this.run({ mayReplaceMap: true })),
+    );
+  }
+
+  private async run({ mayReplaceMap = false } = {}): Promise<void> {
+    const { lab, setting } = this;
+    if (setting.link && lab.frame.edited && !mayReplaceMap) return this.askWhere();
+    const verdict = await this.submit("reader.trial", setting);
+    if (!verdict) return;
+    const { code } = verdict, { request } = this;
+    this.consent.trust(code);
+    this.pages.noteRun(code);
+    this.staged = this.pages.current;
+    const started =
+      await (setting.link
+        ? lab.open(verdict.link!)
+        : lab.act({ do: "set", changes: verdict.changes }));
+    if (started) this.play();
+    if (this.request !== request) return;
+    if (!started) return this.report.say("problem", t("The lab could not start your code."));
+    this.watch(code, verdict.using);
+    if (this.sheet.hidesLab) {
+      this.sheet.close();
+      lab.reveal();
+    }
+  }
+
+  /** At Watch, a minute passes before anything is learned. After once, the speed is the reader's. */
+  private play(): void {
+    const speed = byId<HTMLSelectElement>("speed");
+    if (!this.hasPlayed && speed.value === "watch") {
+      speed.value = "fast";
+      speed.dispatchEvent(new Event("change", { bubbles: true }));
+    }
+    this.hasPlayed = true;
+    this.lab.play();
+  }
+
+  private async check(): Promise<void> {
+    const { key, homework } = this.pages.current;
+    const verdict = await this.submit("reader.check", { key });
+    if (!verdict) return;
+    if (verdict.passed! < key!.cases.length) return this.showMistake(verdict, verdict.code);
+    this.drafts.markSolved(this.pages.name);
+    if (verdict.code !== this.pages.text) return this.report.unsay();
+    const next = this.pages.nextUnsolved(pageNames());
+    const passes = homework
+      ? [t("It passes the cases shown here. More are tried when it is marked.")]
+      : [element("strong", {}, t("Correct.")), " ", t("It passes every case.")];
+    this.report.say(
+      "success",
+      ...passes,
+      next
+        ? action(t("Next exercise"), () => this.open(next))
+        : homework
+        ? ""
+        : " " + t("You have solved every exercise."),
+    );
+  }
+
+  private async compare(): Promise<void> {
+    const rival = this.pages.isAlgorithm ? this.pages.name : "q-learning";
+    const given = { ...this.setting, rival };
+    const verdict = await this.submit<{ comparison: string }>("reader.versus", given);
+    if (!verdict?.comparison) return;
+    this.consent.trust(verdict.code);
+    this.pages.noteRun(verdict.code);
+    this.sheet.close();
+    await this.lab.address.routes.get("compare")!(verdict.comparison);
+  }
+
+  private watch(code: string, using?: string): void {
+    this.watched = { code, using };
+    this.describeRun();
+    this.lab.present(this.lab.frame);
+  }
+
+  /** Say how the lab's run stands to the code on screen, whenever that changes. */
+  private describeRun(): void {
+    const { lab, pages, report } = this, watched = this.watched!;
+    const isInView = watched.code === pages.text;
+    if (lab.frame.failure || pages.draft !== pages.text) return;
+    const now = !isInView
+      ? t("The lab has this code as it was before your edits.")
+      : watched.using && (lab.player.isPlaying ? watched.using : t("The lab has stopped."));
+    if (now === watched.told) return;
+    watched.told = now;
+    if (!now) return report.unsay();
+    const show = action(t("Show that code"), () => this.replace(watched.code));
+    report.say(
+      now === watched.using ? "success" : isInView ? "" : "standing",
+      now,
+      isInView ? "" : show,
+    );
+  }
+
+  /** Show what the code prints as the lab runs it, and the line at which it fails. */
+  private async follow(frame: Frame): Promise<void> {
+    const { watched } = this, { failure } = frame;
+    if (!watched) return;
+    if (watched.code !== codeIn(frame)) {
+      this.watched = null;
+      return this.report.clear();
+    }
+    this.describeRun();
+    const output = await this.lab.ask<Verdict>({ do: "reader.console", failure });
+    if (watched !== this.watched) return;
+    this.report.printed(output.printed!);
+    if (failure && failure !== watched.told) {
+      watched.told = failure;
+      this.showMistake(output, watched.code);
+    }
+    await sleep(CONSOLE_EVERY_MS);
+  }
+}
+
+function codeIn({ settings }: Frame): string | null {
+  return settings.algo === "custom" ? `${settings.code}` : null;
+}

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { Drafts } from "./drafts.ts";
+import { Pages, RECEIVED } from "./pages.ts";
+import { type Shelf, Store } from "./store.ts";
+
+class Browser implements Shelf {
+  room = Infinity;
+  constructor(readonly items = new Map<string, string>()) {}
+  getItem = (key: string) => this.items.get(key) ?? null;
+  removeItem = (key: string) => void this.items.delete(key);
+  setItem(key: string, value: string): void {
+    const after = new Map(this.items).set(key, value);
+    if ([...after.values()].join("").length > this.room) throw new Error("full");
+    this.items.set(key, value);
+  }
+
+  tab(page = "sarsa") {
+    const store = new Store(() => this, "qlab:/:"), drafts = new Drafts(store);
+    const given = { "sarsa": { starter: "S" }, "exercise:one": { starter: "E" } };
+    const pages = new Pages(given, drafts, store);
+    pages.turnTo(page);
+    return { pages, store, drafts };
+  }
+}
+
+const recoverable = (pages: Pages) => [pages.text, ...pages.earlier.map(({ code }) => code)];
+
+Deno.test("a second tab takes up what the first one types", () => {
+  const browser = new Browser(), a = browser.tab().pages, b = browser.tab().pages;
+  a.type("mine");
+  b.catchUp();
+  b.type(b.text + " ");
+  b.type(b.text.trim());
+  assert.equal(browser.tab().pages.text, "mine");
+});
+
+Deno.test("a tab that has not heard of the other's draft sets it aside", () => {
+  const browser = new Browser(), a = browser.tab().pages, b = browser.tab().pages;
+  a.type("mine");
+  b.type("S ");
+  b.type("S");
+  assert.deepEqual(recoverable(browser.tab().pages), ["S", "mine"]);
+});
+
+Deno.test("typing keeps no versions of its own, and Start over can be undone after a reload", () => {
+  const browser = new Browser(), { pages } = browser.tab();
+  for (const text of ["m", "mi", "mine"]) pages.type(text);
+  assert.deepEqual(pages.earlier, []);
+  pages.replace("S");
+  const later = browser.tab().pages;
+  assert.deepEqual(recoverable(later), ["S", "mine"]);
+  later.replace(later.earlier[0].code);
+  assert.equal(browser.tab().pages.text, "mine");
+});
+
+Deno.test("a restored file keeps the draft that it replaces, and an open page follows", () => {
+  const { pages, drafts } = new Browser().tab("exercise:one");
+  drafts.onChange(() => pages.catchUp());
+  pages.type("mine");
+  drafts.restore("exercise:one", "handed in");
+  assert.deepEqual(recoverable(pages), ["handed in", "mine"]);
+});
+
+Deno.test("with storage full the draft is held, and is at risk until it is saved or copied", () => {
+  const browser = new Browser(), { pages, store } = browser.tab();
+  browser.room = 3;
+  pages.type("too long");
+  pages.turnTo("exercise:one");
+  pages.turnTo("sarsa");
+  assert.deepEqual([pages.text, store.hasUnsavedWork], ["too long", true]);
+  pages.noteDownload();
+  assert.equal(store.hasUnsavedWork, false);
+  pages.type("longer still");
+  assert.equal(store.hasUnsavedWork, true);
+  browser.room = Infinity;
+  store.note("anything", "");
+  assert.deepEqual([browser.tab().pages.text, store.hasUnsavedWork], ["longer still", false]);
+});
+
+Deno.test("a link opened again shows its own code, and costs the edits nothing", () => {
+  const browser = new Browser(), first = browser.tab().pages;
+  first.turnToCode("theirs");
+  first.type("theirs, edited");
+  const again = browser.tab().pages;
+  again.resume("theirs");
+  again.catchUp();
+  assert.deepEqual([again.name, again.text, again.draft], [RECEIVED, "theirs", "theirs, edited"]);
+  again.type("theirs, otherwise");
+  assert.deepEqual(recoverable(again), ["theirs, otherwise", "theirs, edited"]);
+});
+
+Deno.test("after a reload, edits made since the reader's own run stay in view", () => {
+  const browser = new Browser(), { pages } = browser.tab();
+  pages.type("ran");
+  pages.noteRun("ran");
+  pages.type("ran, and more");
+  const later = browser.tab("exercise:one").pages;
+  later.resume("ran");
+  assert.deepEqual([later.name, ...recoverable(later)], ["sarsa", "ran, and more", "ran"]);
+});
+
+Deno.test("what the first release stored still opens", () => {
+  const stored = {
+    "qlab:/:draft:sarsa": "old draft",
+    "qlab:/:ran:sarsa": "old run",
+    "qlab:/:solved:exercise:one": "yes",
+    "qlab:/:received": "theirs",
+    "qlab:/:draft:received:theirs": "theirs, edited",
+  };
+  const { pages, drafts } = new Browser(new Map(Object.entries(stored))).tab(RECEIVED);
+  assert.equal(pages.text, "theirs, edited");
+  pages.resume("old run");
+  assert.deepEqual([pages.name, pages.text], ["sarsa", "old draft"]);
+  assert.ok(drafts.isSolved("exercise:one"));
+});

@@ -1,0 +1,134 @@
+"""The editor loses no draft, map or link's settings, and its messages follow the state."""
+
+import pytest
+from playwright.sync_api import expect
+
+from qengine.reader import run_code
+from tests.browser.editing import (
+    Q_LEARNING,
+    button,
+    code_box,
+    open_editor,
+    state,
+    submit,
+    wait_until,
+    write,
+    written,
+)
+
+MINE = "# mine\n" + Q_LEARNING
+FILL_STORAGE = """() => {
+    for (let size = 2 ** 22, key = 0; size >= 1; key++) {
+        try { localStorage.setItem(key, "x".repeat(size)); } catch { size /= 2; }
+    }
+}"""
+ASKS_BEFORE_LEAVING = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+
+
+@pytest.fixture(scope="module")
+def page(open_shared_page):
+    return open_shared_page("world=classic")
+
+
+def test_a_second_tab_does_not_erase_the_firsts_draft(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab in (other, page):
+        open_editor(tab, "double-q")
+    write(page, MINE)
+    expect(code_box(other)).to_contain_text("# mine")
+    code_box(other).press("Space")
+    code_box(other).press("Backspace")
+    other.close()
+    page.reload()
+    open_editor(page, "double-q")
+    assert written(page) == MINE
+
+
+def test_start_over_can_be_undone_after_closing_and_reloading(page):
+    open_editor(page, "sarsa")
+    write(page, MINE)
+    button(page, "Start over").click()
+    button(page, "Close the editor").click()
+    page.reload()
+    open_editor(page, "sarsa")
+    button(page, "Earlier versions").click()
+    expect(page.locator(".versions code")).to_have_text("# mine")
+    button(page, "Bring it back").click()
+    assert written(page) == MINE
+
+
+def test_with_storage_full_the_warning_is_in_view_and_leaving_asks(page):
+    open_editor(page, "dqn")
+    page.evaluate(FILL_STORAGE)
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
+    code_box(page).press("ControlOrMeta+End")
+    page.keyboard.type("# more")
+    expect(page.locator("#editor-unsaved")).to_be_in_viewport(ratio=1)
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
+    with page.expect_download():
+        page.locator("#editor-rescue").click()
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
+    page.evaluate("localStorage.clear()")
+
+
+def test_messages_last_as_long_as_they_are_true(page):
+    open_editor(page, "q-learning")
+    verdict = submit(page, Q_LEARNING)
+    expect(verdict).to_contain_text("The lab is running your update")
+    button(page, "Pause").click()
+    expect(verdict).to_have_text("The lab has stopped.")
+    write(page, MINE)
+    expect(verdict).to_contain_text("as it was before your edits")
+    page.locator("#lab").get_by_label("Algorithm", exact=True).select_option("sarsa")
+    expect(verdict).to_be_empty()
+
+    open_editor(page, "exercise:q-update")
+    expect(submit(page, Q_LEARNING, "Check my answer")).to_contain_text("Correct.")
+    write(page, "oops")
+    expect(verdict).to_be_empty()
+    expect(submit(page, name="Check my answer")).to_contain_text("NameError")
+    write(page, "mended")
+    expect(verdict).to_contain_text("Before your last edit:")
+
+
+def test_enter_keeps_a_files_own_indentation(page):
+    open_editor(page, "expected-sarsa")
+    for unit in ("\t", "  "):
+        write(page, f"def update(old, *rest):\n{unit}x = 1")
+        page.keyboard.type("\nif x:\nreturn old")
+        assert written(page).split("\n")[2:] == [f"{unit}if x:", f"{unit * 2}return old"]
+
+
+def test_a_links_code_runs_with_its_settings_and_reopens_as_itself(open_page):
+    link = run_code(MINE, "world=cliff&alpha=0.3&seed=7&episodes=2").link
+    page = open_page(link, engine=None)
+    address = page.url
+    button(page, "Open in the editor").click()
+    submit(page)
+    wait_until(page, "lab.settings.algo === 'custom'")
+    settings = state(page)["settings"]
+    assert (settings["world"], settings["alpha"], settings["seed"]) == ("cliff", 0.3, 7)
+
+    submit(page, "# edited\n" + Q_LEARNING)
+    page.goto("about:blank")
+    page.goto(address)
+    page.locator("html[data-engine=ready]").wait_for()
+    wait_until(page, "lab.settings.algo === 'custom'")
+    open_editor(page)
+    assert written(page) == state(page)["settings"]["code"] == MINE
+    button(page, "Show my edits").click()
+    assert written(page).startswith("# edited")
+
+
+def test_an_exercise_asks_before_it_replaces_a_drawn_map(open_page):
+    page = open_page("map=S../.../..G")
+    open_editor(page, "exercise:sarsa")
+    button(page, "Run my code").click()
+    button(page, "Run on my map").click()
+    wait_until(page, "lab.settings.algo === 'custom'")
+    assert state(page)["settings"]["map"] == "S../.../..G"
+    open_editor(page, "exercise:expected-sarsa")
+    button(page, "Run my code").click()
+    button(page, "Run in its own world").click()
+    wait_until(page, "lab.settings.world === 'cliff'")
