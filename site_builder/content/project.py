@@ -113,8 +113,10 @@ def load_project(folder: Path, mistakes: Mistakes | None = None) -> Project:
         check_file_names(folder)
     with mistakes.noted():
         site = load_site(folder)
+    if mistakes:
+        mistakes.excuse("plural form")  # The language may not be known.
     with mistakes.noted():
-        strings = load_translations(folder, warn)
+        strings = load_translations(folder, warn, site.value.language)
     with mistakes.noted():
         worlds = load_worlds(folder)
     if worlds is None:

@@ -40,13 +40,15 @@ def plural_forms(language: str) -> dict[str, list[int]]:
     }
 
 
-def load_translations(folder: Path, warn: Callable[[Place, str], None]) -> dict[str, str]:
+def load_translations(
+    folder: Path, warn: Callable[[Place, str], None], language: str | None = None
+) -> dict[str, str]:
     """The table of qengine.text.wording. A text that the interface no longer has is a warning."""
     file = read_strings(folder)
     written = [english for english, text in file.value.items() if is_written(text)]
     if not written:
         return {}
-    known, forms = known_texts(), plural_forms(load_site(folder).value.language)
+    known, forms = known_texts(), plural_forms(language or load_site(folder).value.language)
 
     def entries(key: str) -> dict[str, str]:
         place, (english, text) = file.place(key), _with_braces(key, file.value[key], known)

@@ -6,16 +6,15 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import threading
 import venv
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from deno import find_deno_bin
 from hatchling.builders.wheel import WheelBuilder
 from playwright.sync_api import expect
+
+from tests.file_server import serving
 
 ROOT = Path(__file__).parents[2]
 WORLD = '\n[ledge]\nmap = "S..G/.PP."\ngoal_reward = 2\ngamma = 0.5\nalpha = 1\n'
@@ -94,11 +93,8 @@ def test_from_init_to_training_on_a_published_page(home, open_page):
     published = home / "site" / "course"
     qlab(home, "build", "--out", published, cwd=course)
 
-    handler = partial(SimpleHTTPRequestHandler, directory=published.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = open_page(url=f"http://127.0.0.1:{server.server_port}/course/")
-        server.shutdown()
+    with serving(published.parent) as address:
+        page = open_page(url=f"{address}/course/")
     assert page.title() == "My course"
     page.locator("#lab").get_by_label("World", exact=True).select_option("ledge")
     page.get_by_role("button", name="+100 episodes").click()
