@@ -41,6 +41,7 @@ class Progress(TypedDict):
 
 class Frame(TypedDict):
     run: int  # Differs whenever a new run has started.
+    forks: int  # Grows whenever the run gives up steps that it had, or was to have.
     settings: dict[str, Value]
     edited: bool
     display: dict[str, str]
@@ -86,6 +87,7 @@ def build_frame(session: Session) -> Frame:
     series, previous = side_by_side(series_of(timeline), session.previous)
     return {
         "run": session.run_number,
+        "forks": timeline.forks,
         "settings": run.settings.as_dict(),
         "edited": has_edited_map(run.settings, session.worlds),
         "display": dict(viewing.display),

@@ -72,25 +72,23 @@ class Session:
         self,
         link: str = "",
         changes: Mapping[str, object] | None = None,
+        future: Future | None = None,
+        previous: Series | None = None,
         keep_previous: bool = False,
         runs_code: bool = False,
     ) -> None:
+        """A link leaves out the timeline ahead and the earlier run's lines; history keeps them."""
         self.runs_code = runs_code
         self._load(read_link(link, worlds=self.worlds, overrides=changes), keep_previous)
+        self._recall(future, previous or self.previous)
 
-    def take_over(self, link: str) -> None:
+    def take_over(self, link: str, previous: Series | None = None) -> None:
         """Open the short run that the page has been playing, and show nothing on the way there."""
-        self.open(link)
+        self.open(link, previous=previous)
         self.settle()
 
     def open_file(self, text: str) -> None:
         self._load(read_saved(text), keep_previous=False)
-
-    def recall(self, future: Future | None, previous: Series | None) -> None:
-        """Bring back what a link leaves out: the timeline ahead, and the earlier run's lines."""
-        self.previous = previous
-        if future:
-            self.timeline.recall(future)
 
     def reset(self) -> None:
         self.restart(self.settings)
@@ -118,7 +116,7 @@ class Session:
 
     def return_to(self, bookmark: Bookmark) -> None:
         self._reach(bookmark.experiment)
-        self.recall(bookmark.future, bookmark.previous)
+        self._recall(bookmark.future, bookmark.previous)
 
     def forget_edits(self) -> None:
         self.undos, self.redos = [], []
@@ -163,6 +161,11 @@ class Session:
             self.transport.seek(step=experiment.steps)
         elif experiment.episodes is not None:
             self.transport.seek(episode=experiment.episodes)
+
+    def _recall(self, future: Future | None, previous: Series | None) -> None:
+        self.previous = previous
+        if future:
+            self.timeline.recall(future)
 
     def _begin(self, settings: Settings, events: tuple[Event, ...] = ()) -> None:
         if settings.algo == "custom" and not self.runs_code:

@@ -68,6 +68,7 @@ class Timeline:
         # How far the run has been. It lies ahead of the present after going back.
         self.furthest_step = self.furthest_episode = 0
         self._ends_mid_episode = False
+        self.forks = 0
         # The first episodes one by one, for export: return, length, max Q(S, ·).
         self.listed: list[tuple[float, int, float]] = []
         self.stride = 1
@@ -174,6 +175,7 @@ class Timeline:
         if len(events) > MAX_EVENTS:
             raise too_many_events()
         self.events = events
+        self.forks += self.furthest_step > self.run.total_steps
         self._end_here()
         del self.listed[self.run.episode :]
         first_void = self.run.total_steps + keep_present

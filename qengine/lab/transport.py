@@ -77,6 +77,13 @@ class Transport:
         self.job = Job("skip", self.timeline.run.total_steps + _MOST_SKIPPED_STEPS)
 
     def pause(self) -> None:
+        job, timeline = self.job, self.timeline
+        if job and job.kind == "seek":
+            # Cutting a link short gives up the rest of its run.
+            is_known = (
+                job.step <= timeline.furthest_step or job.episode <= timeline.furthest_episode
+            )
+            timeline.forks += not is_known
         self.job = None
 
     def rest(self) -> None:
@@ -89,6 +96,7 @@ class Transport:
 
     def seek(self, step: int = FOREVER, episode: int = FOREVER) -> None:
         """Go to the moment after `step` steps, or to the end of `episode`."""
+        self.pause()
         self.timeline.rewind(step, episode)
         self.job = Job("seek", step, episode)
 

@@ -15,7 +15,7 @@ from ..lab.transport import SLICE_SECONDS
 from ..world.presets import Worlds
 
 # These neither clear a notice nor start any work.
-_QUIET = ("show", "look", "inspect", "rest", "recall")
+_QUIET = ("show", "look", "inspect", "rest")
 _FRAME_SECONDS = 0.05
 # On a large map a frame is costly, so frames grow rarer and training keeps most of the time.
 _WORK_PER_FRAME = 30
@@ -31,7 +31,7 @@ class Controller:
         transport, editor, viewing = session.transport, Editor(session), session.viewing
         # An action is answered with what changed in the frame, a question with its own result.
         self.actions = _by_name(
-            *(session.open, session.take_over, session.open_file, session.recall, session.reset),
+            *(session.open, session.take_over, session.open_file, session.reset),
             *(transport.step, transport.run, transport.episodes, transport.skip, transport.drive),
             *(transport.pause, transport.rest, transport.back, transport.seek, transport.scrub),
             *(editor.set, editor.paint, editor.resize, editor.paste, editor.undo, editor.redo),

@@ -1,10 +1,12 @@
 /** Runs before the body is parsed, and decides how much of it the first screen has to lay out. */
+import { recordEarlyPresses } from "./lab/early-presses.ts";
 import { followView } from "./lab/lab-only.ts";
 import { sleep } from "./ui/pacing.ts";
 
 const BLOCKS_AT_ONCE = 4;
 const root = document.documentElement, fragment = location.hash.slice(1);
 followView(fragment);
+recordEarlyPresses();
 
 // Laying out a long lesson would hold Python up, so text that is off screen waits its turn. Not so
 // when the page opens part of the way down, which needs the true height of all that is above.

@@ -335,8 +335,7 @@ def test_a_recalled_future_replays_as_it_was_and_only_on_its_own_run():
 
     again, other = Session(), Session()
     for session, link in ((again, rewound["link"]), (other, "world=slippery&seed=2")):
-        session.open(link)
-        session.recall(rewound["future"], None)
+        session.open(link, future=rewound["future"])
         session.settle()
     assert build_frame(other)["future"] is None
     assert build_frame(again)["furthest_episode"] == end["episode"]

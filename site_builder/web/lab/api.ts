@@ -17,7 +17,7 @@ export function publishApi(lab: Lab): void {
         const row = [...numbers.subarray(4 * state, 4 * state + 4)];
         return Number.isNaN(row[0]) ? null : row;
       });
-      return { ...structuredClone(lab.frame), q, playing: lab.player.isPlaying };
+      return { ...structuredClone(lab.frame), q, playing: lab.isPlaying };
     },
   };
   Object.assign(globalThis, { qlab });

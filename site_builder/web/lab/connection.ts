@@ -1,8 +1,11 @@
 /** The lab's line to Python: one clean worker, and a second one for readers' own code. */
-import { type Command, Python } from "../python/client.ts";
+import type { Action, Answer, Command } from "../protocol/index.ts";
+import { Python } from "../python/client.ts";
 import { startSandbox } from "../python/sandbox.ts";
 import { t } from "../ui/strings.ts";
 import type { Frame } from "./frame.ts";
+
+type Open = Extract<Action, { do: "open" }>;
 
 interface Reply extends Partial<Frame> {
   needs_sandbox?: { link: string; code: string };
@@ -10,12 +13,13 @@ interface Reply extends Partial<Frame> {
 
 export interface Listener {
   frame(frame: Frame): void;
-  trouble(message: string): void;
-  mayRun(code: string): Promise<boolean>;
+  /** A worker has died. `recover` must run before any other command. */
+  trouble(message: string, recover: () => Promise<void>): void;
+  mayRun(code: string, link: string): Promise<boolean>;
 }
 
 /** A worker, and the frame that its changes add up to. */
-class Station {
+class LabWorker {
   readonly python: Python;
   frame = {} as Frame;
   restoring = false;
@@ -26,79 +30,77 @@ class Station {
     this.python = isSandbox ? startSandbox() : new Python();
   }
 
-  async call(command: Command): Promise<Reply> {
+  async perform(action: Action): Promise<Reply> {
     try {
-      return await this.python.call<Reply>(command);
+      return await this.python.call(action) as Reply;
     } catch (error) {
       throw this.death ? new Error(this.death) : error;
     }
   }
+
+  open(action: Omit<Open, "do">): Promise<Reply> {
+    return this.perform({ ...action, do: "open", runs_code: this.isSandbox });
+  }
 }
 
+/** Takes one command at a time, so that none falls between two workers. */
 export class Connection {
   readonly ready: Promise<void>;
-  private clean = this.start(false);
-  private sandbox: Station | null = null;
-  private active = this.clean;
-  private queue: Promise<unknown> = Promise.resolve();
-  private looking: Command | null = null;
+  private clean!: LabWorker;
+  private active!: LabWorker;
+  private sandbox: LabWorker | null = null;
+  private looking: Action | null = null;
   /** Each worker numbers its own runs; this keeps the numbers apart. */
   private runOffset = 0;
   /** The last built-in run, which stays on the charts beside each version of the reader's code. */
   private builtIn: Frame | null = null;
 
-  constructor(private readonly listener: Listener) {
-    this.ready = this.clean.python.ready;
+  constructor(wanted: Promise<unknown> | null, private readonly listener: Listener) {
+    const connect = () => (this.active = this.clean = this.start(false)).python.ready;
+    this.ready = wanted ? wanted.then(connect) : connect();
   }
 
-  /** Commands run strictly in order, so that none falls between two workers. */
-  send(command: Command, isDue = () => true): Promise<boolean> {
-    if (command.do === "look") this.looking = command;
-    return this.inTurn(async () => {
-      if (!isDue()) return false;
-      await this.route(command);
-      return true;
-    });
-  }
-
-  ask<T>(command: Command): Promise<T> {
+  ask<Asked extends Command>(command: Asked): Promise<Answer<Asked>> {
     // A question with a dot belongs to a feature. Only the reader's own needs the reader's worker.
     const isGeneral = command.do.includes(".") && !command.do.startsWith("reader.");
-    return this.inTurn(() => (isGeneral ? this.clean : this.active).python.call<T>(command));
+    return (isGeneral ? this.clean : this.active).python.call(command);
   }
 
-  private inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(task);
-    this.queue = result.catch(() => {});
-    return result;
-  }
-
-  /** Only the clean worker decides what runs next, since readers' code can change the other. */
-  private async route(command: Command): Promise<void> {
-    let station = this.active;
-    if (command.do === "open" || command.do === "open_file") {
-      station = this.clean;
-    } else if (station.isSandbox && command.do === "set") {
-      const changes = command.changes as Record<string, unknown>;
-      if ("algo" in changes || "code" in changes) {
-        station = this.clean;
-        command = { do: "set", changes: { ...this.active.frame.settings, ...changes } };
+  /**
+   * Gives false if the reader refused its code. Only the clean worker decides what runs next, since
+   * readers' code can change the other.
+   */
+  async perform(action: Action): Promise<boolean> {
+    let worker = this.active;
+    if (action.do === "look") this.looking = action;
+    if (action.do === "open" || action.do === "open_file") {
+      worker = this.clean;
+    } else if (worker.isSandbox && action.do === "set") {
+      if ("algo" in action.changes || "code" in action.changes) {
+        worker = this.clean;
+        action = { do: "set", changes: { ...this.active.frame.settings, ...action.changes } };
       }
     }
-    const reply = await station.call(command);
-    if (reply.needs_sandbox) await this.runCode(reply.needs_sandbox);
-    else await this.show(station, reply);
+    const reply = await worker.perform(action);
+    if (!reply.needs_sandbox) {
+      await this.show(worker, reply);
+      return true;
+    }
+    const { link, code } = reply.needs_sandbox;
+    if (!await this.listener.mayRun(code, link)) return false;
+    const { future, previous } = action as Open;
+    await this.runCode(code, { link, future, previous });
+    return true;
   }
 
-  private async runCode({ link, code }: { link: string; code: string }): Promise<void> {
-    if (!await this.listener.mayRun(code)) return;
+  private async runCode(code: string, run: Omit<Open, "do">): Promise<void> {
     // Other code may have changed the modules in the last sandbox, so new code gets a new one.
     const last = this.sandbox;
     const sandbox = last && !last.death && last.frame.settings?.code === code
       ? last
       : this.start(true);
     try {
-      await this.show(sandbox, await this.open(sandbox, link));
+      await this.show(sandbox, await sandbox.open(run));
     } finally {
       const [kept, spare] = this.active === sandbox ? [sandbox, last] : [last, sandbox];
       this.sandbox = kept;
@@ -106,63 +108,61 @@ export class Connection {
     }
   }
 
-  private open(station: Station, link: string): Promise<Reply> {
-    return station.call({ do: "open", link, runs_code: station.isSandbox });
-  }
-
-  private async show(station: Station, changes: Reply): Promise<void> {
+  private async show(worker: LabWorker, changes: Reply): Promise<void> {
     const left = this.active;
-    this.active = station;
-    if (left === station) return this.receive(station, changes);
-    this.runOffset += 1_000_000;
+    this.active = worker;
+    if (left === worker) return this.receive(worker, changes);
+    // A worker that stands in for a dead one goes on with the same run.
+    this.runOffset += worker.restoring && left.frame.run
+      ? left.frame.run - changes.run!
+      : 1_000_000;
     if (!left.isSandbox) this.builtIn = left.frame.episode && !left.death ? left.frame : null;
-    this.receive(station, changes);
-    if (!left.death) this.receive(left, await left.call({ do: "pause" }));
-    if (this.looking) this.receive(station, await station.call(this.looking));
+    this.receive(worker, changes);
+    if (!left.death) this.receive(left, await left.perform({ do: "pause" }));
+    if (this.looking) this.receive(worker, await worker.perform(this.looking));
   }
 
-  private receive(station: Station, changes: Reply): void {
-    const frame = station.frame = { ...station.frame, ...changes };
-    if (station !== this.active || !frame.grid) return;
+  private receive(worker: LabWorker, changes: Reply): void {
+    const frame = worker.frame = { ...worker.frame, ...changes };
+    if (!frame.job) worker.restoring = false;
+    if (worker !== this.active || !frame.grid) return;
     const earlier = this.builtIn?.settings.world === frame.settings.world && this.builtIn;
-    if (!frame.job) station.restoring = false;
     this.listener.frame({
       ...frame,
       run: frame.run + this.runOffset,
-      previous: station.isSandbox && earlier
+      previous: worker.isSandbox && earlier
         ? { ...earlier.series, label: t("built-in") }
         : frame.previous,
     });
   }
 
-  private start(isSandbox: boolean): Station {
-    const station = new Station(isSandbox);
-    station.python.onPush = (changes) => this.receive(station, changes as Reply);
-    station.python.onDeath = (reason, timedOut) => {
-      station.death = timedOut
+  private start(isSandbox: boolean): LabWorker {
+    const worker = new LabWorker(isSandbox);
+    worker.python.onPush = (changes) => this.receive(worker, changes as Reply);
+    worker.python.onDeath = (reason, timedOut) => {
+      worker.death = timedOut
         ? t("Your code did not finish, so it was stopped. Look for a loop that never ends.")
         : reason;
-      this.inTurn(() => this.replace(station)).catch(() => {});
+      this.listener.trouble(worker.death, () => this.replace(worker));
     };
-    return station;
+    return worker;
   }
 
   /** Start another worker and bring the run back, unless getting there is what killed this one. */
-  private async replace(dead: Station): Promise<void> {
-    const { link, job } = dead.frame;
+  private async replace(dead: LabWorker): Promise<void> {
+    const { link, job, future, previous } = dead.frame;
     const canRestore = link && !dead.restoring && !(dead.isSandbox && job?.kind === "seek");
     if (this.sandbox === dead) this.sandbox = null;
-    this.listener.trouble(dead.death!);
     if (dead.isSandbox && !(canRestore && this.active === dead)) {
-      if (this.active === dead) await this.route({ do: "open", link: this.clean.frame.link });
+      if (this.active === dead) await this.perform({ do: "open", link: this.clean.frame.link });
       return;
     }
-    const station = this.start(dead.isSandbox);
-    if (dead.isSandbox) this.sandbox = station;
-    else this.clean = station;
-    station.restoring = true;
-    const changes = await this.open(station, canRestore ? link : "");
-    if (this.active === dead) await this.show(station, changes);
-    else this.receive(station, changes);
+    const worker = this.start(dead.isSandbox);
+    if (dead.isSandbox) this.sandbox = worker;
+    else this.clean = worker;
+    worker.restoring = Boolean(canRestore);
+    const changes = await worker.open(canRestore ? { link, future, previous } : {});
+    if (this.active === dead) await this.show(worker, changes);
+    else this.receive(worker, changes);
   }
 }

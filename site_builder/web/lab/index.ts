@@ -1,6 +1,7 @@
 import { byId, messageOf, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import { publishApi } from "./api.ts";
+import { replayEarlyPresses } from "./early-presses.ts";
 import { Lab } from "./lab.ts";
 import { startCharts } from "./views/charts.ts";
 import { startGridInput } from "./views/grid-input.ts";
@@ -15,7 +16,7 @@ import { startTable } from "./views/table.ts";
 import { startTransport } from "./views/transport.ts";
 
 export function createLab(): Lab {
-  const lab = new Lab(), stage = new Stage(lab);
+  const lab = new Lab(onceInView()), stage = new Stage(lab);
   lab.onFrame((frame) => lab.messages.follow(frame));
   startReadouts(lab);
   startTransport(lab);
@@ -27,13 +28,34 @@ export function createLab(): Lab {
   startTable(lab);
   startShare(lab);
   publishApi(lab);
+  const speed = byId<HTMLSelectElement>("speed"), stop = byId<HTMLInputElement>("stop-after");
+  speed.addEventListener("change", () => lab.setSpeed(speed.value as "max"));
+  lab.setSpeed(speed.value as "max");
+  stop.addEventListener("change", () => lab.setStopAfter(stop.value).catch((e) => lab.failed(e)));
+  lab.onFrame(() => {
+    byId("run").classList.toggle("primary", !lab.isPlaying);
+    byId("pause").classList.toggle("primary", lab.isPlaying);
+    byId("lab-live").classList.toggle("opening", lab.isOpening);
+  });
   return lab;
+}
+
+/** A page may embed many labs. Each costs a Python, so it waits until it is seen or used. */
+function onceInView(): Promise<unknown> | null {
+  if (window === parent) return null;
+  return new Promise((resolve) => {
+    new IntersectionObserver((entries) => entries.some((each) => each.isIntersecting) && resolve(0))
+      .observe(document.documentElement);
+    addEventListener("focusin", resolve);
+  });
 }
 
 export async function startLab(lab: Lab): Promise<void> {
   const { dataset } = document.documentElement;
   try {
-    await lab.start();
+    const started = lab.start();
+    replayEarlyPresses();
+    await started;
     dataset.engine = "ready";
   } catch (error) {
     dataset.engine = "failed";

@@ -1,124 +1,182 @@
 /** The lab as its views and the other features see it: the latest frame, and ways to change it. */
 import type { Term } from "../draw/overlay.ts";
-import type { Command } from "../python/client.ts";
-import { byId, messageOf, prefersStillness } from "../ui/dom.ts";
-import { Address } from "./address.ts";
+import type { Action, Answer, Command } from "../protocol/index.ts";
+import type { Command as Untyped } from "../python/client.ts";
+import { messageOf, prefersStillness } from "../ui/dom.ts";
+import { nextScreenFrame } from "../ui/pacing.ts";
+import { pageData } from "../ui/page-data.ts";
+import { BrowserHistory } from "./browser-history.ts";
 import { Connection } from "./connection.ts";
 import type { Frame, Phase } from "./frame.ts";
 import { Messages } from "./messages.ts";
-import { Opening } from "./opening.ts";
+import { PageHistory, type StoredRun } from "./page-history.ts";
 import { Panels } from "./panels.ts";
-import { Player } from "./player.ts";
-import { KEEPS_PLAYING, Presses } from "./presses.ts";
+import { RunMachine, type Speed, type State } from "./run-machine.ts";
 
 export class Lab {
-  frame: Frame;
-  /** The frame before the last step, for showing that step phase by phase. */
-  before: Frame;
   phase: Phase | null = null;
   term: Term | null = null;
-  /** Asked before any reader's code runs. */
-  codeGate: (code: string) => Promise<boolean> = () => Promise.resolve(false);
+  /** Asked before any reader's code runs, with the link that holds it. */
+  codeGate: (code: string, link?: string) => Promise<boolean> = () => Promise.resolve(false);
 
   readonly messages = new Messages();
   readonly panels = new Panels();
-  readonly player = new Player(this);
-  readonly address = new Address(this);
-  readonly presses = new Presses({
-    job: () => this.frame.job,
-    send: (command, isDue) => {
-      this.goLive();
-      return this.connection.send(command, isDue);
-    },
-  });
-  private readonly opening = new Opening(this);
-  private readonly connection = new Connection({
-    frame: (frame) => this.present(frame),
-    trouble: (message) => {
-      this.player.stop();
-      this.tell(message);
-    },
-    mayRun: (code) => {
-      this.onWaitingForReader();
-      return this.codeGate(code);
-    },
-  });
-  readonly ready = this.connection.ready;
+  readonly browser = new BrowserHistory((message) => this.tell(message));
+  readonly history = new PageHistory(this.browser, this);
+  readonly machine: RunMachine;
+  readonly ready: Promise<void>;
 
+  private readonly connection: Connection;
+  private readonly recording = pageData<{ recording: Partial<Frame>[] }>().recording;
   private readonly frameListeners = new Set<(frame: Frame) => void>();
-  private readonly actionListeners = new Set<(command?: Command) => void>();
+  private readonly actionListeners = new Set<(action?: Action) => void>();
   private onWaitingForReader = () => {};
-  private takeover: Promise<unknown> | null = null;
 
-  constructor() {
-    this.frame = this.before = this.opening.firstFrame;
+  /** Python starts only once `wanted` resolves. */
+  constructor(wanted: Promise<unknown> | null) {
+    const connection = this.connection = new Connection(wanted, {
+      frame: (frame) => this.machine.present(frame),
+      trouble: (message, recover) => {
+        this.machine.begin("paused");
+        this.tell(message);
+        this.machine.ask(recover, { first: true }).catch(() => {});
+      },
+      mayRun: (code, link) => {
+        this.onWaitingForReader();
+        return this.codeGate(code, link);
+      },
+    });
+    this.ready = connection.ready;
+    this.machine = new RunMachine(this.recording[0] as Frame, {
+      ready: this.ready,
+      perform: (action) => connection.perform(action),
+      episodeAfter: (count) => connection.ask({ do: "episode_after", count }),
+      wait: nextScreenFrame,
+      changed: () => this.redraw(),
+      failed: (error) => this.failed(error),
+    });
   }
 
   /**
-   * Call once every feature has registered its routes. Resolves when the first run is open, or
+   * Call once every feature has registered its screen. Resolves when the first run is open, or
    * waits only for the reader to agree to its code.
    */
   async start(): Promise<void> {
-    const opened = this.address.start();
-    this.present(this.frame);
-    if (!opened) this.opening.play();
-    await this.ready;
     const asked = new Promise<void>((resolve) => this.onWaitingForReader = resolve);
-    await Promise.race([Promise.all([opened, this.goLive()]), asked]);
+    const live = this.machine.start().catch(() => {}); // If Python cannot start, `ready` says why.
+    this.browser.connect(this.history);
+    const opened = this.history.start();
+    this.redraw();
+    if (!opened && !prefersStillness()) this.machine.playRecording(this.recording.slice(1));
+    await this.ready;
+    await Promise.race([Promise.all([opened, live]), asked]);
   }
 
+  get frame(): Frame {
+    return this.machine.frame;
+  }
+
+  /** The frame before the last step, for showing that step phase by phase. */
+  get before(): Frame {
+    return this.machine.before;
+  }
+
+  get state(): State {
+    return this.machine.state;
+  }
+
+  get isPlaying(): boolean {
+    return this.state === "playing";
+  }
+
+  get isBusy(): boolean {
+    return this.isPlaying || this.frame.job !== null;
+  }
+
+  get isOpening(): boolean {
+    return this.machine.isOpening;
+  }
+
+  /** Also called when the state, the phase or the term changes. */
   onFrame(listener: (frame: Frame) => void): void {
     this.frameListeners.add(listener);
   }
 
-  onReaderAction(listener: (command?: Command) => void): void {
+  /** Called before the action takes effect. */
+  onReaderAction(listener: (action?: Action) => void): void {
     this.actionListeners.add(listener);
   }
 
-  present(frame: Frame): void {
-    if (frame.total_steps !== this.frame.total_steps) this.before = this.frame;
-    this.frame = frame;
-    for (const listener of [...this.frameListeners]) listener(frame);
-    this.presses.serve();
+  /** Called before any element of the text is scrolled to. */
+  onShowText(listener: (element: HTMLElement) => void): void {
+    this.browser.beforeShowing.add(listener);
   }
 
-  /** Send a command as it is. The first one has Python take over from the recording. */
-  async send(command: Command): Promise<Frame> {
-    this.goLive();
-    await this.connection.send(command);
+  redraw(): void {
+    if (this.state !== "recording") this.history.track();
+    for (const listener of [...this.frameListeners]) listener(this.frame);
+  }
+
+  /** Send a command that is not the reader's own act. */
+  async send(action: Action | Untyped): Promise<Frame> {
+    await this.machine.send(action as Action);
     return this.frame;
   }
 
-  ask<T>(command: Command): Promise<T> {
-    this.goLive();
-    return this.connection.ask<T>(command);
+  ask<Asked extends Command>(command: Asked): Promise<Answer<Asked>>;
+  ask<T>(command: Untyped): Promise<T>;
+  ask(command: Command | Untyped): Promise<unknown> {
+    return this.machine.ask(() => this.connection.ask(command as Command));
   }
 
-  /** Do something as the reader. Resolves to whether it worked; if not, the lab says why. */
-  async act(command: Command): Promise<boolean> {
-    this.readerActed(command);
-    if (!KEEPS_PLAYING.includes(command.do) && command.do !== "run") this.player.stop();
-    try {
-      await this.presses.add(command);
-      return true;
-    } catch (error) {
-      this.tell(messageOf(error));
+  /** Do something as the reader. False if a later press took its place, or its code was refused. */
+  attempt(action: Action | Untyped): Promise<boolean> {
+    this.readerActed(action as Action);
+    return this.machine.press(action as Action);
+  }
+
+  /** Like `attempt`, but the lab says what was wrong. Resolves to whether it worked. */
+  act(action: Action | Untyped): Promise<boolean> {
+    return this.attempt(action).catch((error) => {
+      this.failed(error);
       return false;
-    }
+    });
   }
 
-  open(link: string): Promise<boolean> {
-    // If the link is faulty, the recording's trained run must not pass for the one asked for.
-    this.opening.link = "";
-    return this.act({ do: "open", link });
+  /** Replace the run. Back undoes it. */
+  open(link: string, changes?: Record<string, unknown>): Promise<boolean> {
+    return this.history.open(link, changes);
+  }
+
+  restore({ link, future, previous }: StoredRun, changes?: Record<string, unknown>) {
+    return this.act({ do: "open", link, changes, future, previous });
+  }
+
+  /** Resolves when no link is waiting to be opened. */
+  opened(): Promise<Frame> {
+    return this.until(() => !this.isOpening);
   }
 
   play(): void {
-    this.player.play();
+    this.readerActed();
+    this.machine.play();
   }
 
   pause(): Promise<boolean> {
     return this.act({ do: "pause" });
+  }
+
+  /** Stop whatever runs on and on, but never cut short a run that is being reached. */
+  rest(): void {
+    this.machine.rest();
+  }
+
+  setSpeed(speed: Speed): void {
+    this.machine.setSpeed(speed);
+  }
+
+  setStopAfter(text: string): Promise<void> {
+    return this.machine.setStopAfter(text);
   }
 
   /** Resolves when no job is running. */
@@ -127,70 +185,74 @@ export class Lab {
   }
 
   until(isReached: (frame: Frame) => boolean): Promise<Frame> {
-    return new Promise((resolve) => {
-      const check = (frame: Frame) => {
-        if (!isReached(frame)) return;
-        this.frameListeners.delete(check);
-        resolve(frame);
-      };
-      this.frameListeners.add(check);
-      check(this.frame);
-    });
-  }
-
-  readerActed(command?: Command): void {
-    this.stopOpening();
-    this.messages.clear();
-    this.address.follow();
-    for (const listener of this.actionListeners) listener(command);
-    if (this.phase) this.hold(null);
+    return this.machine.until(isReached);
   }
 
   stopOpening(): void {
-    this.opening.stop();
+    this.machine.end("recording");
+  }
+
+  navigated(): void {
+    this.messages.clear();
   }
 
   /** Show the last step only as far as this phase. */
   hold(phase: Phase | null): void {
+    if (phase === this.phase) return;
     this.phase = phase;
-    this.present(this.frame);
+    this.redraw();
   }
 
   spotlight(term: Term | null): void {
     if (term === this.term) return;
     this.term = term;
-    this.present(this.frame);
+    this.redraw();
   }
 
   tell(message: string): void {
     this.messages.tell(message);
   }
 
+  failed(error: unknown): void {
+    this.tell(messageOf(error));
+  }
+
+  /** Bring the lab into view, and remember the way back to the text. */
+  reveal(): void {
+    this.history.showLab();
+    this.redraw();
+  }
+
+  private readerActed(action?: Action): void {
+    this.messages.clear();
+    for (const listener of this.actionListeners) listener(action);
+    this.history.follow();
+    this.hold(null);
+  }
+
+  // The old interface, until its users have moved.
+
+  readonly address = { joinRuns: false, routes: new Map<string, (link: string) => unknown>() };
+
+  get player(): { isPlaying: boolean } {
+    return this;
+  }
+
+  present(_frame: Frame): void {
+    this.redraw();
+  }
+
   showPanel(name: string): void {
     this.panels.show(name);
   }
 
-  route(key: string, handler: (fragment: string) => unknown): void {
-    this.address.routes.set(key, handler);
+  route(key: string, enter: (fragment: string) => unknown): void {
+    this.address.routes.set(key, (link) => this.history.go(link));
+    this.history.register(key, { enter, leave() {} });
   }
 
-  setAddress(fragment: string | null, { coversRun = false } = {}): void {
-    this.address.pin(fragment, coversRun);
-  }
-
-  reveal(): void {
-    const { top, bottom } = byId("stage").getBoundingClientRect();
-    if (top >= 0 && bottom <= innerHeight) return;
-    byId("lab").scrollIntoView({ behavior: prefersStillness() ? "auto" : "smooth" });
-  }
-
-  get takesCommands(): boolean {
-    return this.takeover !== null;
-  }
-
-  private goLive(): Promise<unknown> {
-    // If Python cannot start, `ready` says why.
-    return this.takeover ??= this.connection.send({ do: "take_over", link: this.opening.link })
-      .catch(() => {});
+  setAddress(fragment: string | null, _options = {}): void {
+    if (fragment) this.history.show("compare", fragment);
+    else this.history.close("compare");
   }
 }

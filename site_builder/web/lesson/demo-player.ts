@@ -1,4 +1,5 @@
 /** Plays a demo in the lab, beat by beat, and then returns the reader to their place. */
+import { isBesideText, isEmbedded } from "../lab/browser-history.ts";
 import type { Lab } from "../lab/lab.ts";
 import { byId, messageOf, prefersStillness } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
@@ -6,124 +7,141 @@ import { Caption } from "./caption.ts";
 import { goesOnByItself, type Script } from "./script.ts";
 import { travel } from "./travel.ts";
 
-interface Showing {
+export interface Demo {
   id: string;
   script: Script;
   card: HTMLElement | null;
-  /** How far down the screen the card was when the reader pressed Play. */
-  cardTop: number;
+}
+
+export interface Endings {
+  /** The last caption is up, and has given the answer away. */
+  reached(card: HTMLElement): void;
+  /** The reader has left a demo that was played to its end. */
+  finished(card: HTMLElement): void;
+}
+
+interface Showing extends Demo {
   at: number;
-  /** Which of the demo's runs the lab holds; null if it holds something else. */
+  /** Which of the demo's runs Python holds; null if it holds something else. */
   run: number | null;
-  state: "moving" | "arrived" | "standing-by";
+  /** `standing-by`: the reader has taken the controls. */
+  state: "moving" | "hurrying" | "arrived" | "standing-by";
 }
 
 export class DemoPlayer {
   private showing: Showing | null = null;
-  /** Stands for the way to one beat, so that an earlier one knows that it is over. */
-  private leg: { hurried: boolean } | null = null;
   private readonly caption = new Caption({
     previous: () => this.previous(),
     next: () => this.next(),
     close: () => this.close(),
   });
 
-  constructor(private readonly lab: Lab, private readonly onEnd: (card: HTMLElement) => void) {
-    lab.onReaderAction((command) => command?.do.startsWith("open") ? this.end() : this.standBy());
+  constructor(private readonly lab: Lab, private readonly endings: Endings) {
+    lab.onReaderAction((action) => {
+      this.standBy();
+      if (action?.do.startsWith("open")) this.hide();
+    });
+    // Nothing plays on unseen.
+    new IntersectionObserver((entries) => {
+      if (this.showing && !entries.at(-1)!.isIntersecting) this.caption.setWaiting(true);
+    }).observe(byId("lab-live"));
   }
 
-  play(id: string, script: Script, card: HTMLElement | null): void {
-    const cardTop = card?.getBoundingClientRect().top ?? 0;
-    this.showing = { id, script, card, cardTop, at: 0, run: null, state: "moving" };
-    this.caption.open(id, script, prefersStillness());
-    this.goTo(0, false);
-    // In a frame, focusing or scrolling would move the page around it.
-    if (isEmbedded()) return;
-    this.caption.focus();
-    if (isBesideText()) byId("lab").scrollTop = 0;
-    else byId("lab").scrollIntoView();
+  /** Call once the demo has an entry in the history. */
+  play(demo: Demo): void {
+    this.open(demo, 0, prefersStillness());
+    // In a frame, focusing would move the page around it.
+    if (!isEmbedded()) this.caption.focus();
+    this.lab.reveal();
+    this.goTo(0, "moving");
+  }
+
+  /** After Back or a reload: the same beat, and it waits. */
+  comeBack(demo: Demo, at: number): void {
+    this.open(demo, Math.min(at, demo.script.beats.length - 1), true);
+    this.goTo(this.showing!.at, "hurrying");
+  }
+
+  hide(): void {
+    if (!this.showing) return;
+    this.showing = null;
+    this.letGo();
+    this.caption.hide();
+  }
+
+  private open(demo: Demo, at: number, waits: boolean): void {
+    this.showing = { ...demo, at, run: null, state: "moving" };
+    this.lab.messages.clear();
+    this.caption.open(demo.id, demo.script, waits);
   }
 
   private previous(): void {
     if (!this.showing?.at) return;
     this.caption.setWaiting(true);
-    this.goTo(this.showing.at - 1, true);
+    this.goTo(this.showing.at - 1, "hurrying");
   }
 
   private next(): void {
-    const { showing, leg } = this;
+    const { showing } = this;
     if (!showing) return;
-    if (showing.state === "standing-by") this.goTo(showing.at, true);
-    else if (showing.state === "moving") leg!.hurried = true;
-    else if (showing.at + 1 < showing.script.beats.length) this.goTo(showing.at + 1, false);
+    if (showing.state === "standing-by") this.goTo(showing.at, "hurrying");
+    else if (showing.state !== "arrived") showing.state = "hurrying";
+    else if (!isAtLastBeat(showing)) this.goTo(showing.at + 1, "moving");
     else this.close();
   }
 
-  close(): void {
-    if (!this.showing) return;
-    const { card, cardTop } = this.showing;
-    this.end();
-    this.lab.readerActed();
-    this.lab.setAddress(null);
-    if (card && !isBesideText()) scrollBy(0, card.getBoundingClientRect().top - cardTop);
+  private close(): void {
+    const { showing, lab } = this;
+    if (!showing) return;
+    this.hide();
+    lab.history.close("demo", { keep: false });
+    lab.history.returnToText();
+    const { card } = showing;
+    if (card && isAtLastBeat(showing)) this.endings.finished(card);
     (card?.querySelector<HTMLElement>(".play") ?? byId("lab-live")).focus({ preventScroll: true });
-  }
-
-  private end(): void {
-    if (!this.showing) return;
-    this.letGo();
-    this.showing = null;
-    this.caption.hide();
+    lab.redraw();
   }
 
   private standBy(): void {
     if (!this.showing) return;
-    this.letGo();
     Object.assign(this.showing, { run: null, state: "standing-by" });
+    this.letGo();
+    this.lab.history.close("demo");
     this.caption.standBy();
   }
 
   private letGo(): void {
-    this.leg = null;
+    this.lab.machine.end("demo");
+    this.lab.hold(null);
     this.lab.spotlight(null);
   }
 
-  private async goTo(at: number, hurried: boolean): Promise<void> {
+  private async goTo(at: number, pace: "moving" | "hurrying"): Promise<void> {
     const { lab, caption } = this, showing = this.showing!;
     const { beats } = showing.script, beat = beats[at];
-    if (showing.run === null) this.takeOver(showing);
-    const leg = this.leg = { hurried: hurried || prefersStillness() };
-    const journey = { isWanted: () => this.leg === leg, isHurried: () => leg.hurried };
-    Object.assign(showing, { at, state: "moving" });
+    lab.history.show("demo", `demo=${showing.id}`, at);
+    Object.assign(showing, { at, state: prefersStillness() ? "hurrying" : pace });
+    const signal = lab.machine.begin("demo");
     caption.approach(at, beats);
     lab.spotlight(null);
-    try {
-      if (showing.run !== beat.run) await this.openRun(showing, journey.isWanted);
-      const onTheWay = { ...beat.display, path: "off", view: isEmbedded() ? "lab" : "page" };
-      if (journey.isWanted()) await lab.send({ do: "show", display: onTheWay });
-      await travel(lab, beat, journey);
-      if (journey.isWanted()) await lab.send({ do: "show", display: beat.display });
-    } catch (error) {
-      if (journey.isWanted()) this.fail(showing, messageOf(error));
+    if (showing.run === null) {
+      caption.say(
+        lab.machine.isLive ? "" : t("The demo will begin as soon as Python has started."),
+      );
     }
-    if (journey.isWanted()) this.arrive(showing);
+    try {
+      if (showing.run !== beat.run) await this.openRun(showing, signal);
+      const onTheWay = { ...beat.display, path: "off" };
+      if (!signal.aborted) await lab.send({ do: "show", display: onTheWay });
+      await travel(lab, beat, signal, () => showing.state === "hurrying");
+      if (!signal.aborted) await lab.send({ do: "show", display: beat.display });
+    } catch (error) {
+      if (!signal.aborted) this.fail(showing, messageOf(error));
+    }
+    if (!signal.aborted) this.arrive(showing);
   }
 
-  /** Ends whatever else the lab was doing. It counts as the reader's act, but not against us. */
-  private takeOver(showing: Showing): void {
-    const { lab } = this;
-    this.showing = null;
-    lab.player.stop();
-    lab.presses.drop();
-    lab.readerActed();
-    this.showing = showing;
-    lab.showPanel("learn");
-    lab.setAddress(`demo=${showing.id}${isEmbedded() ? "&view=lab" : ""}`);
-    const isLoading = document.documentElement.dataset.engine === "loading";
-    this.caption.say(isLoading ? t("The demo will begin as soon as Python has started.") : "");
-  }
-
-  private async openRun(showing: Showing, isWanted: () => boolean): Promise<void> {
+  private async openRun(showing: Showing, signal: AbortSignal): Promise<void> {
     const { lab } = this, { beats } = showing.script, { link, run } = beats[showing.at];
     const before = beats.filter((beat) => beat.run < run).at(-1);
     const holdsTheRunBefore = showing.run === before?.run;
@@ -131,16 +149,15 @@ export class DemoPlayer {
     // The run before stays on the charts, so it has to be there first.
     if (before && !holdsTheRunBefore) {
       await lab.send({ do: "open", link: before.link });
-      await travel(lab, before, { isWanted, isHurried: () => true });
+      await travel(lab, before, signal, () => true);
     }
-    if (!isWanted()) return;
+    if (signal.aborted) return;
     await lab.send({ do: "open", link, keep_previous: !!before });
-    if (isWanted()) showing.run = run;
+    if (!signal.aborted) showing.run = run;
   }
 
   private arrive(showing: Showing): void {
-    const { beats } = showing.script, beat = beats[showing.at];
-    const isLast = showing.at === beats.length - 1;
+    const { beats } = showing.script, beat = beats[showing.at], isLast = isAtLastBeat(showing);
     showing.state = "arrived";
     this.lab.hold(beat.phase);
     this.lab.spotlight(beat.spotlight);
@@ -150,20 +167,16 @@ export class DemoPlayer {
       isLast ? ending : t("Next"),
       goesOnByItself(showing.at, beats),
     );
-    if (isLast && showing.card) this.onEnd(showing.card);
+    if (isLast && showing.card) this.endings.reached(showing.card);
   }
 
   private fail(showing: Showing, reason: string): void {
     this.standBy();
     this.caption.say(t("The demo cannot play. {reason}", { reason }));
-    if (showing.card) this.onEnd(showing.card);
+    if (showing.card) this.endings.finished(showing.card);
   }
 }
 
-export function isEmbedded(): boolean {
-  return document.documentElement.classList.contains("lab-only");
-}
-
-function isBesideText(): boolean {
-  return getComputedStyle(byId("lab")).position === "sticky";
+function isAtLastBeat({ at, script }: Showing): boolean {
+  return at === script.beats.length - 1;
 }

@@ -1,16 +1,17 @@
 /** Brings the lesson's text to life: demos, predictions, problems and copy buttons. */
+import { isEmbedded } from "../lab/browser-history.ts";
 import type { Lab } from "../lab/lab.ts";
 import { all, setText } from "../ui/dom.ts";
 import { copyText } from "../ui/files.ts";
 import { sleep } from "../ui/pacing.ts";
 import { pageData } from "../ui/page-data.ts";
 import { t } from "../ui/strings.ts";
-import { DemoPlayer, isEmbedded } from "./demo-player.ts";
+import { DemoPlayer } from "./demo-player.ts";
 import { startPractice } from "./practice.ts";
 import type { Script } from "./script.ts";
 
 const COPIED_MS = 2000;
-const BESIDE_A_DEMO = ["demo", "view", "v", "check"];
+const BESIDE_A_DEMO = ["demo", "view", "panels", "v", "check"];
 
 export function startLesson(lab: Lab): void {
   startDemos(lab);
@@ -21,31 +22,40 @@ export function startLesson(lab: Lab): void {
 function startDemos(lab: Lab): void {
   const scripts = new Map(Object.entries(pageData<{ demos: Record<string, Script> }>().demos));
   const cards = all(".card.demo");
-  const player = new DemoPlayer(lab, (card) => card.querySelector("details")!.open = true);
+  const player = new DemoPlayer(lab, { reached: markPrediction, finished: unfold });
 
   for (const card of cards) {
     const id = card.dataset.demo!, outcome = card.querySelector("details")!;
     card.querySelector(".play")!.addEventListener("click", () => {
-      player.play(id, scripts.get(id)!, card);
+      lab.history.show("demo", `demo=${id}`, 0, { push: true });
+      player.play({ id, script: scripts.get(id)!, card });
     });
     outcome.addEventListener("toggle", () => outcome.open && markPrediction(card));
   }
 
-  lab.route("demo", (fragment) => {
+  const enter = (fragment: string, beat: unknown) => {
     const keys = new URLSearchParams(fragment), id = keys.get("demo")?.trim() ?? "";
-    document.documentElement.classList.toggle("lab-only", keys.get("view") === "lab");
-    const script = scripts.get(id), card = cards.find((card) => card.dataset.demo === id) ?? null;
+    const script = scripts.get(id);
+    player.hide();
     if (!script) {
-      player.close();
-      return lab.tell(t("This page has no demo named {name}.", { name: id.slice(0, 40) }));
+      throw new Error(t("This page has no demo named {name}.", { name: id.slice(0, 40) }));
     }
     if ([...keys].some(([key, value]) => value && !BESIDE_A_DEMO.includes(key))) {
-      return lab.tell(t("A demo brings its own settings. Leave the others out of this link."));
+      throw new Error(t("A demo brings its own settings. Leave the others out of this link."));
     }
-    if (isEmbedded()) return player.play(id, script, null);
-    card?.scrollIntoView({ block: "center" });
-    player.play(id, script, card);
-  });
+    const card = !isEmbedded() && cards.find((card) => card.dataset.demo === id) || null;
+    if (typeof beat === "number") return player.comeBack({ id, script, card }, beat);
+    if (card) lab.browser.goToElement(card, "center");
+    player.play({ id, script, card });
+  };
+  lab.history.register("demo", { enter, leave: () => player.hide(), drivesTheLab: true });
+}
+
+/** Show what happened. For a reader who is past the card, the text below it stays still. */
+function unfold(card: HTMLElement): void {
+  const { bottom } = card.getBoundingClientRect();
+  card.querySelector("details")!.open = true;
+  if (bottom < innerHeight / 2) scrollBy(0, card.getBoundingClientRect().bottom - bottom);
 }
 
 /** Once the outcome shows, the guess is marked and can no longer change. */

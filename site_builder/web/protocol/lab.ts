@@ -3,6 +3,7 @@
 
 export type Frame = {
   run: number;
+  forks: number;
   settings: Record<string, string | number>;
   edited: boolean;
   display: Record<string, string>;
@@ -105,10 +106,9 @@ export type Progress = {
 };
 
 export interface Actions {
-  "open": { takes: { link?: string; changes?: Record<string, unknown> | null; keep_previous?: boolean; runs_code?: boolean }; gives: Partial<Frame> };
-  "take_over": { takes: { link: string }; gives: Partial<Frame> };
+  "open": { takes: { link?: string; changes?: Record<string, unknown> | null; future?: Future | null; previous?: Series | null; keep_previous?: boolean; runs_code?: boolean }; gives: Partial<Frame> };
+  "take_over": { takes: { link: string; previous?: Series | null }; gives: Partial<Frame> };
   "open_file": { takes: { text: string }; gives: Partial<Frame> };
-  "recall": { takes: { future: Future | null; previous: Series | null }; gives: Partial<Frame> };
   "reset": { takes: unknown; gives: Partial<Frame> };
   "step": { takes: { count?: number; until_episode?: number | null }; gives: Partial<Frame> };
   "run": { takes: { until_episode?: number | null }; gives: Partial<Frame> };

@@ -1,5 +1,7 @@
 /** Ways to keep a flood of events from becoming a flood of work. */
 
+const SCREEN_FRAME_MS = 17;
+
 /** While `task` is busy, keep only the latest request, and do that one next. */
 export function latestOnly<T>(task: (value: T) => Promise<unknown>): (value: T) => void {
   let busy = false, next: [T] | null = null;
@@ -27,6 +29,13 @@ export function oncePerScreenFrame(task: () => void): () => void {
       task();
     });
   };
+}
+
+/** The first screen frame after this long. A hidden tab gets none, so it rests. */
+export async function nextScreenFrame(afterMs = 0): Promise<void> {
+  if (afterMs > SCREEN_FRAME_MS) await sleep(afterMs - SCREEN_FRAME_MS / 2);
+  const due = performance.now() + Math.min(afterMs, SCREEN_FRAME_MS) / 2;
+  do await new Promise(requestAnimationFrame); while (performance.now() < due);
 }
 
 export function sleep(ms: number): Promise<void> {

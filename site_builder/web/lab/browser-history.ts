@@ -1,0 +1,153 @@
+/** The real browser's history and scrolling, as `PageHistory` needs them. */
+import { all, byId } from "../ui/dom.ts";
+import { t } from "../ui/strings.ts";
+import { followView } from "./lab-only.ts";
+import type { Browser, Entry, PageHistory, Place } from "./page-history.ts";
+
+const DOUBLE_TAP = { ms: 500, pixels: 30 };
+
+export class BrowserHistory implements Browser {
+  /** Called before any element is scrolled to, so that its chapter can be shown. */
+  readonly beforeShowing = new Set<(element: HTMLElement) => void>();
+  /** The place that was gone to stays put while the lab and the fonts settle above it. */
+  private held: { place: Place; scroll: number; height: number } | null = null;
+  private lastClick: MouseEvent | null = null;
+  private clickBeforeJump: MouseEvent | null = null;
+
+  constructor(private readonly complain: (message: string) => void) {}
+
+  connect(owner: PageHistory): void {
+    history.scrollRestoration = "manual";
+    addEventListener("popstate", () => owner.moved());
+    for (const type of ["pagehide", "beforeunload"]) addEventListener(type, () => owner.write());
+    addEventListener("scroll", () => {
+      const { held } = this;
+      if (held && held.scroll !== scrollY && held.height === pageHeight()) this.held = null;
+      owner.scrolled();
+    });
+    new ResizeObserver(() => this.held && this.goToPlace(this.held.place)).observe(document.body);
+    for (const type of ["pointerdown", "mousedown", "click"] as const) {
+      addEventListener(type, (event) => this.ignoreSecondTap(event), { capture: true });
+    }
+    addEventListener("click", (event) => {
+      const link = (event.target as Element).closest?.('a[href^="#"]:not([target])');
+      const asksForMore = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+      if (!link || asksForMore || event.defaultPrevented) return;
+      event.preventDefault();
+      owner.go(link.getAttribute("href")!.slice(1));
+    });
+  }
+
+  current(): { fragment: string; entry: Entry | null } {
+    return { fragment: location.hash.slice(1), entry: history.state?.id ? history.state : null };
+  }
+
+  write(how: "push" | "replace", entry: Entry, fragment: string): void {
+    const address = location.href.split("#")[0] + (fragment && `#${fragment}`);
+    try {
+      history[`${how}State`](entry, "", address);
+    } catch {
+      // Some frames have no history of their own. Copy link still works there.
+    }
+  }
+
+  followAnchor(anchor: string): void {
+    this.goToAnchor(anchor);
+    location.hash = anchor;
+  }
+
+  setLayout(fragment: string): void {
+    followView(fragment);
+  }
+
+  place(): Place | null {
+    const shown = blocks().map((block, index) => ({ block, index }))
+      .filter(({ block }) => block.offsetHeight);
+    const found = shown.find(({ block }) => block.getBoundingClientRect().bottom > 0) ??
+      shown.at(-1);
+    if (!found) return null;
+    const { top } = found.block.getBoundingClientRect();
+    const isAboveText = found === shown[0] &&
+      top > (isBesideText() ? innerHeight : innerHeight / 2);
+    return { block: found.index, top, ...isAboveText && { scroll: scrollY } };
+  }
+
+  goToPlace(place: Place): void {
+    const block = blocks()[place.block];
+    if (!block) return;
+    this.jump(block, () => {
+      scrollTo(0, place.scroll ?? scrollY + block.getBoundingClientRect().top - place.top);
+    });
+    this.held = { place, scroll: scrollY, height: pageHeight() };
+  }
+
+  goToAnchor(anchor: string): void {
+    if (!anchor || anchor === "top") return;
+    const target = document.getElementById(new URLSearchParams(`id=${anchor}`).get("id")!);
+    if (target) return this.goToElement(target);
+    // Part of the page may be yet to come.
+    if (document.readyState === "loading") {
+      return addEventListener("DOMContentLoaded", () => this.goToAnchor(anchor));
+    }
+    // A link cut before its first = looks like an anchor.
+    const name = anchor.slice(0, 40);
+    this.complain(t("This page has no section named {name}. The link may be cut short.", { name }));
+  }
+
+  goToElement(target: HTMLElement, block: ScrollLogicalPosition = "start"): void {
+    this.jump(target, () => target.scrollIntoView({ block }));
+  }
+
+  goToLab(): boolean {
+    // In a frame, scrolling into view would move the page around it.
+    if (isEmbedded()) return false;
+    if (isBesideText()) byId("lab").scrollTop = 0;
+    else this.jump(null, () => byId("lab").scrollIntoView());
+    return !isBesideText();
+  }
+
+  now(): number {
+    return performance.now();
+  }
+
+  after(ms: number, task: () => void): void {
+    setTimeout(task, ms);
+  }
+
+  private jump(target: HTMLElement | null, scroll: () => void): void {
+    const from = scrollY;
+    this.held = null;
+    for (const listener of this.beforeShowing) if (target) listener(target);
+    scroll();
+    if (Math.abs(scrollY - from) > DOUBLE_TAP.pixels) this.clickBeforeJump = this.lastClick;
+  }
+
+  /** A double tap's second half would hit whatever a jump has put under the finger. */
+  private ignoreSecondTap(event: MouseEvent): void {
+    const first = this.clickBeforeJump, isClick = event.type === "click";
+    const isSecond = first && event.timeStamp - first.timeStamp < DOUBLE_TAP.ms &&
+      Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_TAP.pixels;
+    if (isSecond) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (isClick) {
+      this.lastClick = event.detail ? event : null; // A key's click has no place.
+    }
+  }
+}
+
+export function isEmbedded(): boolean {
+  return document.documentElement.classList.contains("lab-only");
+}
+
+export function isBesideText(): boolean {
+  return getComputedStyle(byId("lab")).position === "sticky";
+}
+
+function blocks(): HTMLElement[] {
+  return all(".prose > *");
+}
+
+function pageHeight(): number {
+  return document.documentElement.scrollHeight;
+}
