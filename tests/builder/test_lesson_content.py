@@ -38,7 +38,12 @@ def article():
         ("7", "mean(spread)", 0.126, 0.015),
         ("8", "mean(spread)", 0.019, 0.005),
         ("9.q", "moves", 13, 0),
-        ("9", "rate(top_row)", 50 / 60, 0.15),
+        (
+            "world=cliff algo=sarsa episodes=500",
+            "rate(ending == 'goal' and moves == 17)",
+            50 / 60,
+            0.15,
+        ),
         ("10", "rate(shortest)", 1, 0.01),
         ("14", "rate(one_row_up)", 1, 0.04),
     ],

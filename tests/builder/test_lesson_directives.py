@@ -215,3 +215,32 @@ def test_the_manual_lists_every_measure():
     manual = (Path(__file__).parents[2] / "docs" / "directives.md").read_text(encoding="utf-8")
     own = [name for name in MEASURES if name.rstrip("_") not in qengine.SPECS]
     assert [name for name in own if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "home", "code"),
+    [
+        ("qengine/world.py GridWorld.step", "qengine/world/grid.py", "def step("),
+        ("qengine/planning.py", "qengine/planning/optimum.py", "def optimal_q("),
+        ("qengine/maps.py", "qengine/world/maps.py", "def parse_map("),
+        ("qengine/training.py sarsa", "qengine/rules.py", "def sarsa("),
+    ],
+)
+def test_a_listing_follows_code_that_has_moved(render, written, home, code):
+    shown = html.unescape(words(render(f"::source {written}")))
+    assert shown.startswith(home)
+    assert code in shown
+
+
+def test_demos_can_be_kept_in_a_folder_but_share_their_ids(render, tmp_path):
+    (tmp_path / "demos").mkdir()
+    (tmp_path / "demos/week-2.toml").write_text(DEMO.replace("greedy", "later"), encoding="utf-8")
+    assert words(render(":value[later: value] :value[greedy: value]")) == "0.243 0.243"
+    (tmp_path / "demos/week-3.toml").write_text(DEMO, encoding="utf-8")
+    with pytest.raises(BuildError, match=r'week-3.toml:1: demos.toml has a demo "greedy" too'):
+        render("")
+
+
+def test_a_mistyped_panel_is_named_with_its_line(render):
+    with pytest.raises(BuildError, match=r"demos.toml:4: Unknown panel .*update"):
+        render("::demo greedy", DEMO.replace("seeds = 30", 'panels = "updat"'))

@@ -17,7 +17,8 @@ from site_builder.markdown.maths import TERMS
 def contribute(project: Project) -> Contribution:
     demos = Demos(project.folder, project.worlds)
     for performance in demos.all.values():
-        performance.check_claims()
+        with project.markdown.mistakes.noted():
+            performance.check_claims()
     numbers = Numbers(demos)
     # Captions use these, so they cannot wait until the contribution is returned.
     project.markdown.register(

@@ -6,7 +6,8 @@ from typing import Any, get_args
 
 from markupsafe import Markup
 
-from qengine import Experiment, write_link
+from qengine import Experiment, LabError, write_link
+from qengine.experiments.panels import read_panels
 from site_builder.content.project import Project
 from site_builder.features.lesson.demos import Demos, Performance, Scene
 from site_builder.features.lesson.numbers import Numbers
@@ -32,6 +33,7 @@ class Cards:
         scenes = [scene for scene in performance.scenes if scene.beat.say or scene.is_last]
         charts = [shot.kind for shot in _shots(performance) if shot.kind in _LIVE_CHARTS]
         return {
+            "panels": _panels(performance),
             "title": self._project.markdown.inline(
                 performance.demo.title, performance.place("title")
             ),
@@ -110,6 +112,19 @@ class Cards:
         scene = self._demos.scene(source, call.place)
         (svg,) = draw([Shot(scene, kind)], self._project.strings)
         return self._project.render("lesson/figure.html", svg=svg, caption=call.body)
+
+
+def _panels(performance: Performance) -> list[str]:
+    """What the demo asks for, or else what its beats are about."""
+    demo = performance.demo
+    if demo.panels is not None:
+        try:
+            return list(read_panels(demo.panels))
+        except LabError as error:
+            raise performance.place("panels").error(str(error)) from None
+    charts = [f"{shot.kind}-chart" for shot in _shots(performance) if shot.kind != "grid"]
+    is_about_a_step = any(beat.phase or beat.spotlight for beat in demo.beats)
+    return charts[:1] or ["update" if is_about_a_step else "counters"]
 
 
 def _shots(performance: Performance) -> list[Shot]:

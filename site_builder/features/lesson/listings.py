@@ -1,6 +1,7 @@
 """The directive ::source, which shows code cut from the files that run."""
 
 import ast
+import re
 import textwrap
 from pathlib import Path
 
@@ -14,6 +15,14 @@ from site_builder.support.errors import BuildError, suggest
 from site_builder.support.files import read_text
 
 _ENGINE = Path(qengine.__file__).parent
+# Files of the first release that changed their name, and not only their folder.
+_RENAMED = {
+    "experiment.py": "experiments/events.py",
+    "planning.py": "planning/optimum.py",
+    "policy.py": "planning/greedy.py",
+    "typed_numbers.py": "text/numbers.py",
+    "world.py": "world/grid.py",
+}
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -22,10 +31,12 @@ def render_listing(project: Project, call: Call) -> Markup:
         hint = "Write ::source qengine/rules.py q_learning, or just a file of the content folder."
         raise call.error(f'Wrong arguments for "source": {call.text or "none"}', hint)
     name, *definitions = call.args
-    source = read_text(_find_file(project.folder, name))
-    if definitions:
-        source = "\n\n\n".join(cut(source, definition) for definition in definitions)
-    return project.render("lesson/listing.html", name=name, code=highlight(source, "python"))
+    files = _python_files(project.folder, name)
+    homes = [_home(files, name, definition) for definition in definitions or [""]]
+    sources = [read_text(files[home]) for home in homes]
+    code = "\n\n\n".join(map(cut, sources, definitions) if definitions else sources)
+    shown = ", ".join(dict.fromkeys(homes))
+    return project.render("lesson/listing.html", name=shown, code=highlight(code, "python"))
 
 
 def cut(source: str, dotted_name: str) -> str:
@@ -43,10 +54,23 @@ def cut(source: str, dotted_name: str) -> str:
     return textwrap.dedent("\n".join(source.split("\n")[first - 1 : node.end_lineno]))
 
 
-def _find_file(folder: Path, name: str) -> Path:
+def _python_files(folder: Path, name: str) -> dict[str, Path]:
     root, inside = (_ENGINE.parent, _ENGINE) if name.startswith("qengine/") else (folder, folder)
-    known = {path.relative_to(root).as_posix(): path for path in sorted(inside.rglob("*.py"))}
-    if name not in known:
+    return {path.relative_to(root).as_posix(): path for path in sorted(inside.rglob("*.py"))}
+
+
+def _home(files: dict[str, Path], name: str, definition: str) -> str:
+    """The file to cut from. The engine's code moves between releases, and a course follows it."""
+    if name.startswith("qengine/"):
+        moved = _RENAMED.get(name.removeprefix("qengine/"), Path(name).name)
+        likely = [each for each in files if each.endswith(f"/{moved}")]
+        first = definition.partition(".")[0]
+        defines = re.compile(rf"^(def|class) {re.escape(first)}\b", re.MULTILINE).search
+        for candidates in ([name] if name in files else [], likely, files if definition else []):
+            found = [each for each in candidates if not first or defines(read_text(files[each]))]
+            if len(found) == 1:
+                return found[0]
+    if name not in files:
         message = f'"{name}" is not a Python file of the engine or the content folder'
-        raise BuildError(message, hint=suggest(name, known or ["qengine/rules.py"]))
-    return known[name]
+        raise BuildError(message, hint=suggest(name, files or ["qengine/rules.py"]))
+    return name

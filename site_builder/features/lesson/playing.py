@@ -60,7 +60,7 @@ def _learning_fingerprint() -> str:
 
 def _key(stops: list[Stop]) -> list[object]:
     plan = [[at.start and at.start.as_dict(), at.episode, at.step, at.until] for at in stops]
-    return [_learning_fingerprint(), plan]
+    return [_learning_fingerprint(), list(MEASURES), plan]
 
 
 def _play(stops: list[Stop], seed: int | None) -> list[dict[str, Value]]:

@@ -40,5 +40,6 @@ class Beat(Table):
 class Demo(Table):
     title: Annotated[str, Field(min_length=1)]
     setup: str = ""
+    panels: str | None = None
     seeds: Annotated[int, Field(ge=2, le=1000)] = 100
     beats: Annotated[list[Beat], Field(min_length=1, max_length=50)]
