@@ -20,7 +20,7 @@ from site_builder.features.lesson.demos import Demos
 from site_builder.markdown.article import Article, render_article
 from site_builder.markdown.late_images import with_late_images
 from site_builder.markdown.local_files import data_url
-from site_builder.runtime.assets import page_assets
+from site_builder.runtime.assets import page_assets, prepare_assets
 from site_builder.support.errors import BuildError, Mistakes
 from site_builder.support.files import read_text, write_atomically
 from site_builder.support.locations import TEMPLATES
@@ -44,6 +44,7 @@ class Content:
 def build(content: Path, out: Path) -> Path:
     """Build the content folder into `out`/index.html. A failure leaves the previous page."""
     path = out / "index.html"
+    prepare_assets()
     write_atomically(path, assemble(render_content(content)).encode())
     return path
 

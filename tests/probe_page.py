@@ -37,7 +37,7 @@ globalThis.failure = (promise) => promise.then(() => "no failure", (error) => er
 
 PAGE = """{% import "assets.html" as embed %}<!doctype html>
 <html lang="en"><head><meta charset="utf-8">{{ embed.head(assets) }}</head>
-<body>{{ embed.main(assets) }}{{ embed.runtime(assets) }}</body></html>"""
+<body>{% call embed.after_text(assets) %}{% endcall %}</body></html>"""
 
 
 def probe_page(folder, numpy=False):
@@ -53,8 +53,10 @@ def probe_page(folder, numpy=False):
     script = run_script("build/bundle.ts", request | {"css": ""})["scripts"][entry]["code"] + EXPOSE
 
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
+    templates.globals["_"] = str
+    scripts = assets.scripts | {"head": "", "main": script}
     html = templates.from_string(PAGE).render(
-        assets=replace(assets, script=script, policy=content_policy([assets.head_script, script]))
+        assets=replace(assets, scripts=scripts, policy=content_policy(scripts.values()))
     )
     page = folder / "probe.html"
     page.write_text(html, encoding="utf-8")

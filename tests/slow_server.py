@@ -3,16 +3,17 @@
 import gzip
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PACKET_BYTES = 16_000
 
 
 @contextmanager
-def serve_slowly(page, bytes_per_second):
-    """Gives the page's address."""
+def serve_slowly(page, bytes_per_second, halfway=lambda: True):
+    """Gives the page's address. `halfway` may wait there, or give False to hang up."""
     body = gzip.compress(page.read_bytes(), 6)
+    starts = range(0, len(body), PACKET_BYTES)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -22,10 +23,13 @@ def serve_slowly(page, bytes_per_second):
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             started = time.perf_counter()
-            for start in range(0, len(body), PACKET_BYTES):
-                due = started + (start + PACKET_BYTES) / bytes_per_second
-                time.sleep(max(0, due - time.perf_counter()))
-                self.wfile.write(body[start : start + PACKET_BYTES])
+            with suppress(ConnectionError):  # The reader may leave.
+                for start in starts:
+                    if start == starts[len(starts) // 2] and not halfway():
+                        return
+                    due = started + (start + PACKET_BYTES) / bytes_per_second
+                    time.sleep(max(0, due - time.perf_counter()))
+                    self.wfile.write(body[start : start + PACKET_BYTES])
 
         def log_message(self, *_):
             pass

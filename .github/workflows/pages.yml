@@ -1,4 +1,4 @@
-# Publishes the page. Once, set Settings > Pages > Source to "GitHub Actions".
+# Publishes the page. Before the first push, set Settings > Pages > Source to "GitHub Actions".
 name: Pages
 
 on:
@@ -23,7 +23,9 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - run: python -m pip install .
+      - run: python -m pip install --constraint constraints.txt .
+        env:
+          PIP_BUILD_CONSTRAINT: constraints.txt
       - run: qlab build --content content --out dist
       - uses: actions/upload-pages-artifact@v5
         with:

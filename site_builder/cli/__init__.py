@@ -62,5 +62,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="qlab")
-    except (BuildError, LabError, OSError) as error:
+    except (BuildError, LabError) as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        from site_builder.support.cache import explained
+
+        sys.exit(f"Error: {explained(error)}")

@@ -14,7 +14,13 @@ from site_builder.support.locations import (
 )
 
 _STARTER = Path(__file__).with_name("starter")
-_PROJECT_FILE_NAMES = ("pyproject.toml", "README.md", "LICENSE")
+_PROJECT_FILE_NAMES = (
+    "pyproject.toml",
+    "hatch_build.py",
+    "constraints.txt",
+    "README.md",
+    "LICENSE",
+)
 
 
 def content_files(course: Path, minimal: bool) -> dict[str, bytes]:

@@ -8,26 +8,23 @@ import json
 import re
 import sys
 import threading
-import time
 import traceback
 import uuid
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import watchfiles
-
 from qengine.text.errors import LabError
 from qengine.world.presets import Worlds
 from site_builder.build import assemble, render_content
+from site_builder.cli.watching import Inputs
+from site_builder.runtime.assets import prepare_assets
 from site_builder.support.errors import BuildError
 from site_builder.support.files import read_text
 from site_builder.support.locations import TEMPLATES
 
 _EMPTY_PAGE = '<!doctype html><html lang="en"><head><title>qlab serve</title></head><body></body>'
-_WATCH_MS = 100
 _POLICY = re.compile(r'(<meta http-equiv="Content-Security-Policy" content=")([^"]*)')
 
 
@@ -123,26 +120,12 @@ def serve_forever(content: Path, port: int) -> None:
         raise BuildError(message, hint="Choose another with --port.") from None
     with server, contextlib.suppress(KeyboardInterrupt):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        saves = _saves(content)
-        next(saves)
-        server.rebuild()
-        print(f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
-        for _save in saves:
+        prepare_assets()
+        inputs = Inputs(content)
+        with inputs.noting():
             server.rebuild()
-
-
-def _saves(folder: Path) -> Iterator[None]:
-    """Yields at once, and after each change. It is watching by then, so no save is missed."""
-    while True:
-        # A new watcher each time: git and editors may have replaced the folder itself.
-        watcher = watchfiles.watch(folder, rust_timeout=_WATCH_MS, yield_on_timeout=True)
-        try:
-            next(watcher)
-        except FileNotFoundError:
-            yield
-            while not folder.is_dir():
-                time.sleep(_WATCH_MS / 1000)
-        else:
-            yield
-            next(changes for changes in watcher if changes)
-            watcher.close()
+        print(f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
+        while True:
+            inputs.wait_for_change()
+            with inputs.noting():
+                server.rebuild()

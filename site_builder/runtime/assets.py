@@ -3,55 +3,70 @@
 import base64
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from site_builder.runtime.bundle import Bundles, bundles
 from site_builder.runtime.fonts import FONT_PACKAGES, font_css
-from site_builder.runtime.layers import engine_sources, packed_runtime
+from site_builder.runtime.layers import engine_sources, inline_layers, inline_wasm, wasm_is_cached
 from site_builder.runtime.notices import Notice, collect_notices
-from site_builder.runtime.packing import DECODER_PACKAGE, Packed, pack, packed_decoder
+from site_builder.runtime.packing import DECODER_PACKAGE, InlineFile, inline, inline_decoder
+from site_builder.support.background import start
 from site_builder.support.toolchain import npm_file
 
 # In the page, though not through the bundler: icons, and the styles that go with the maths.
 _INLINED_PACKAGES = (*FONT_PACKAGES, DECODER_PACKAGE, "lucide-static", "temml")
 # The first screen's charts wait for this bundle, so it is the first to download.
-_FIRST_BUNDLES = ("draw", "charts")
+_FIRST_BUNDLE = "charts"
 
 
 @dataclass(frozen=True)
 class Assets:
-    policy: str
     css: str
-    head_script: str
-    script: str
+    scripts: dict[str, str]
+    """Those that run as the page is read, by name."""
+    policy: str
     unpacker_url: str
-    packed: dict[str, Packed]
+    inlined: dict[str, InlineFile]
+    """By name, in the page's order."""
     notices: list[Notice]
+
+    @property
+    def line_count(self) -> int:
+        return sum(len(file["lines"]) for file in self.inlined.values())
+
+
+def prepare_assets() -> None:
+    """On a first build, start on what no content changes. `page_assets` finds it in the cache."""
+    if not wasm_is_cached(numpy=False):
+        start(partial(inline_wasm, numpy=False))
+        start(lambda: (inline_layers(numpy=False), _inline_scripts(bundles())))
 
 
 def page_assets(text: str, numpy: bool = False) -> Assets:
     """The assets of a page that shows `text`, which decides what the fonts must cover."""
+    wasm, layers = start(partial(inline_wasm, numpy)), start(partial(inline_layers, numpy))
     code = bundles()
-    lazy = sorted(code["lazy"].items(), key=lambda entry: entry[0] not in _FIRST_BUNDLES)
+    scripts = start(partial(_inline_scripts, code))
     packages = [*map(Path, code["packages"]), *map(npm_file, _INLINED_PACKAGES)]
     return Assets(
-        policy=content_policy([code["head"], code["main"], *code["lazy"].values()]),
         css=font_css(text + _characters_in_code(code)) + code["css"],
-        head_script=code["head"],
-        script=code["main"],
-        unpacker_url=f"data:text/javascript;base64,{_base64(code['unpacker'].encode())}",
-        packed={
-            "decoder": packed_decoder(),
-            **{f"bundle-{name}": pack(js.encode(), f"the {name} script") for name, js in lazy},
-            "worker": pack(code["worker"].encode(), "Python's worker"),
-            **packed_runtime(numpy),
+        scripts=code["page"],
+        policy=content_policy([*code["page"].values(), *code["lazy"].values()]),
+        unpacker_url=f"data:text/javascript;base64,{_base64(code['workers']['unpacker'].encode())}",
+        inlined={
+            "decoder": inline_decoder(),
+            **scripts.result(),
+            **layers.result(),
+            "wasm": wasm.result(),
         },
         notices=collect_notices(packages, numpy),
     )
 
 
-def content_policy(scripts: list[str]) -> str:
+def content_policy(scripts: Iterable[str]) -> str:
     """No request of any kind, no eval, and no script but these. Workers inherit the policy."""
     hashes = [f"'sha256-{_base64(hashlib.sha256(js.encode()).digest())}'" for js in scripts]
     return (
@@ -61,9 +76,17 @@ def content_policy(scripts: list[str]) -> str:
     )
 
 
+def _inline_scripts(code: Bundles) -> dict[str, InlineFile]:
+    lazy = sorted(code["lazy"].items(), key=lambda entry: entry[0] != _FIRST_BUNDLE)
+    return {
+        **{f"bundle-{name}": inline(js.encode(), f"the {name} script") for name, js in lazy},
+        "worker": inline(code["workers"]["worker"].encode(), "Python's worker"),
+    }
+
+
 def _characters_in_code(code: Bundles) -> str:
     """What the engine's and the main script's own texts can put on the screen."""
-    escapes = re.findall(r"\\u([0-9A-F]{4})", code["main"])
+    escapes = re.findall(r"\\u([0-9A-F]{4})", code["page"]["main"])
     engine = b"".join(engine_sources().values()).decode()
     return engine + "".join(chr(int(digits, 16)) for digits in escapes)
 

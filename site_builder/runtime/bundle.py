@@ -8,16 +8,18 @@ from site_builder.support.locations import source_files
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, node_modules, run_script
 
+_PAGE_SCRIPTS = ("page/arrival.ts", "head.ts", "page/saving.ts", "main.ts")
+_WORKERS = ("python/unpacker.ts", "python/worker.ts")
 _STYLE_PLACES = {"tokens": -3, "controls": -2, "layout": -1, "print": 1}
 
 
 class Bundles(TypedDict):
+    """Each script goes by its file's name, up to the first dot."""
+
     css: str
-    head: str
-    main: str
-    unpacker: str
-    worker: str
-    lazy: dict[str, str]  # By the NAME of each NAME.bundle.ts.
+    page: dict[str, str]
+    workers: dict[str, str]
+    lazy: dict[str, str]  # One for each NAME.bundle.ts.
     packages: list[str]  # The folders of the npm packages whose code is in any of them.
 
 
@@ -28,43 +30,34 @@ def bundles() -> Bundles:
 
 
 def _bundle() -> Bundles:
-    lazy = {
-        name: f"{name}/lazy.ts" for name in sorted(p.parent.name for p in WEB.glob("*/lazy.ts"))
-    }
-    lazy |= {
-        path.name.removesuffix(".bundle.ts"): path.relative_to(WEB).as_posix()
-        for path in source_files(WEB)
-        if path.name.endswith(".bundle.ts")
-    }
-    roles = {"head.ts": "page", "main.ts": "page"}
-    roles |= {"python/unpacker.ts": "worker", "python/worker.ts": "worker"}
+    files = source_files(WEB)
+    lazy = [path.relative_to(WEB).as_posix() for path in files if path.name.endswith(".bundle.ts")]
+    entries = {"page": _PAGE_SCRIPTS, "worker": _WORKERS, "lazy": lazy}
+    sheets = [path for path in files if path.suffix == ".css"]
+    sheets.sort(key=lambda path: (_STYLE_PLACES.get(path.stem, 0), path.stem))
     request = {
         "web": str(WEB),
         "nodeModules": str(node_modules()),
-        "scripts": roles | dict.fromkeys(lazy.values(), "lazy"),
-        "css": "\n".join(path.read_text(encoding="utf-8") for path in _stylesheets()),
+        "scripts": {entry: role for role in entries for entry in entries[role]},
+        "css": "\n".join(path.read_text(encoding="utf-8") for path in sheets),
     }
     with step("Bundling scripts and styles"):
         result = run_script("build/bundle.ts", request)
     scripts = result["scripts"]
     inputs = [(WEB / path).resolve() for script in scripts.values() for path in script["inputs"]]
+
+    def code(role: str) -> dict[str, str]:
+        return {Path(entry).name.split(".")[0]: scripts[entry]["code"] for entry in entries[role]}
+
     return Bundles(
         css=result["css"],
-        head=scripts["head.ts"]["code"],
-        main=scripts["main.ts"]["code"],
-        unpacker=scripts["python/unpacker.ts"]["code"],
-        worker=scripts["python/worker.ts"]["code"],
-        lazy={name: scripts[entry]["code"] for name, entry in lazy.items()},
+        page=code("page"),
+        workers=code("worker"),
+        lazy=code("lazy"),
         packages=sorted(
             {str(_package_of(path)) for path in inputs if not path.is_relative_to(WEB.resolve())}
         ),
     )
-
-
-def _stylesheets() -> list[Path]:
-    """Every style sheet in web/. Those that have no fixed place go by name."""
-    sheets = [path for path in source_files(WEB) if path.suffix == ".css"]
-    return sorted(sheets, key=lambda path: (_STYLE_PLACES.get(path.stem, 0), path.stem))
 
 
 def _package_of(file: Path) -> Path:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from site_builder.support.cache import cache_folder, cached, fingerprint
-from site_builder.support.files import write_atomically
+from site_builder.support.cache import cache_path, cached, fingerprint, store
 from site_builder.support.progress import step
 from site_builder.support.toolchain import npm_file, toolchain_key
 
@@ -56,13 +55,13 @@ def font_css(text: str) -> str:
 
 def inter_file() -> Path:
     """The whole of Inter as TrueType, for drawing figures outside a browser."""
-    path = cache_folder("fonts") / f"inter-{toolchain_key()}.ttf"
+    path = cache_path("fonts", f"{toolchain_key()}.ttf")
     if not path.exists():
         from fontTools.ttLib.woff2 import decompress
 
         font = io.BytesIO()
         decompress(npm_file(INTER, _INTER_FILE), font)
-        write_atomically(path, font.getvalue())
+        store(path, font.getvalue())
     return path
 
 

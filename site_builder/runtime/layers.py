@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import qengine
 from site_builder.runtime.numpy_wheel import IMPORTED_BY_EXTENSIONS, WHEEL_SHA256, numpy_files
-from site_builder.runtime.packing import Packed, pack
-from site_builder.support.cache import cached, fingerprint
+from site_builder.runtime.packing import InlineFile, inline
+from site_builder.support.cache import cached, fingerprint, is_cached
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, npm_file, run_script, toolchain_key
 
@@ -38,14 +38,25 @@ _LEFT_OUT = """
 """.split()  # noqa: SIM905
 
 
-def packed_runtime(numpy: bool) -> dict[str, Packed]:
-    """The runtime's assets by name, in the page's order: the largest, which is slowest, last."""
-    assets = {"stdlib": pack(stdlib_layer(), "the standard library")}
+def inline_layers(numpy: bool) -> dict[str, InlineFile]:
+    """By name, in the page's order."""
+    assets = {"stdlib": inline(stdlib_layer(), "the standard library")}
     if numpy:
-        assets["numpy"] = pack(numpy_layer(), "numpy", quality=0)
-    assets["engine"] = pack(engine_layer(), "the engine")
-    assets["wasm"] = pack(_wasm().read_bytes(), "Python (once; up to a minute)")
+        assets["numpy"] = inline(numpy_layer(), "numpy", quality=0)
+    assets["engine"] = inline(engine_layer(), "the engine", quality=9)
     return assets
+
+
+def inline_wasm(numpy: bool) -> InlineFile:
+    return cached("wasm", _wasm_key(numpy), lambda: inline(_wasm().read_bytes(), "Python"))
+
+
+def wasm_is_cached(numpy: bool) -> bool:
+    return is_cached("wasm", _wasm_key(numpy))
+
+
+def _wasm_key(numpy: bool) -> list[object]:
+    return [toolchain_key(), fingerprint(Path(__file__).with_name("packing.py")), numpy]
 
 
 def ships(module: str) -> bool:

@@ -13,17 +13,19 @@ from site_builder.support.progress import step
 from site_builder.support.toolchain import npm_file, toolchain_key
 
 DECODER_PACKAGE = "brotli-dec-wasm"
-# The browser parses one element in one go, so a long asset is split over many.
-_LINE_LENGTH = 250_000
+# The browser parses one element in one go, and the download's progress is counted in them.
+_LINE_LENGTH = 65_000
 
 
-class Packed(TypedDict):
+class InlineFile(TypedDict):
+    """A compressed file, as lines of text."""
+
     lines: list[str]
     size: int
     checksum: int
 
 
-def pack(data: bytes, label: str, quality: int = 11) -> Packed:
+def inline(data: bytes, label: str, quality: int = 11) -> InlineFile:
     """Compress and encode `data`. `label` names it in the progress of a first build."""
 
     def compress() -> bytes:
@@ -33,7 +35,7 @@ def pack(data: bytes, label: str, quality: int = 11) -> Packed:
     return _cached([data, quality], compress)
 
 
-def packed_decoder() -> Packed:
+def inline_decoder() -> InlineFile:
     """The Brotli decoder itself, in gzip, which every browser can undo."""
 
     def compress() -> bytes:
@@ -43,18 +45,18 @@ def packed_decoder() -> Packed:
     return _cached([DECODER_PACKAGE, toolchain_key()], compress)
 
 
-def encode(data: bytes) -> Packed:
+def encode(data: bytes) -> InlineFile:
     """Five characters from "#" on for every four bytes. "~" stands in for "<", which HTML reads."""
     words = numpy.frombuffer(data + bytes(-len(data) % 4), dtype="<u4")
     places = 85 ** numpy.arange(4, -1, -1, dtype=numpy.uint32)
     digits = (words[:, None] // places % 85 + ord("#")).astype(numpy.uint8)
     text = digits.tobytes().decode("ascii").replace("<", "~")
-    return Packed(
+    return InlineFile(
         lines=[text[start : start + _LINE_LENGTH] for start in range(0, len(text), _LINE_LENGTH)],
         size=len(data),
         checksum=int(words.sum(dtype=numpy.uint32)),
     )
 
 
-def _cached(key_parts: list[object], compress: Callable[[], bytes]) -> Packed:
+def _cached(key_parts: list[object], compress: Callable[[], bytes]) -> InlineFile:
     return cached("packed", [fingerprint(Path(__file__)), *key_parts], lambda: encode(compress()))

@@ -1,6 +1,7 @@
 // Part of the preview only: reloads after a rebuild, and shows a failed build over the last page.
 (() => {
   const version = document.currentScript.dataset.version;
+  document.currentScript.remove(); // A copy that is saved or downloaded has no server to ask.
   const banner = document.createElement("div");
   banner.id = "build-error";
   banner.setAttribute("role", "alert");

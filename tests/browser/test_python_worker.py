@@ -169,3 +169,49 @@ result.append(repr(np.median(np.fft.fft([1, 0]).real * np.arange(2))))
 """
     result = page.evaluate("(code) => run(new Python(), code)", code)
     assert result == [False, [0.5, 0.25], 0, "np.float64(0.5)"]
+
+
+# Has each worker report when it compiles Python's wasm-gc trampoline.
+TRAMPOLINE_SPY = """
+globalThis.trampolines = 0;
+const spy = `WebAssembly.Module = new Proxy(WebAssembly.Module, { construct(Real, [bytes]) {
+  if (new TextDecoder().decode(bytes).includes("trampoline_call")) postMessage("trampoline");
+  return new Real(bytes);
+} });`;
+Worker = class extends Worker {
+  constructor(url, options) {
+    const [kind, script] = url.split(",");
+    super(`${kind},${btoa(spy + atob(script))}`, options);
+    this.addEventListener("message", (event) => {
+      if (event.data !== "trampoline") return;
+      event.stopImmediatePropagation();
+      trampolines++;
+    });
+  }
+};"""
+
+
+@pytest.mark.parametrize(
+    ("system", "touch_points", "trampolines"),
+    [("iPhone; CPU iPhone OS 18_3 like Mac OS X", 5, 0), ("Macintosh", 5, 0), ("Macintosh", 0, 1)],
+    ids=["iPhone", "iPad", "Mac"],
+)
+def test_ios_does_without_wasm_gc(page, open_page, system, touch_points, trampolines):
+    touch = f"Object.defineProperty(navigator, 'maxTouchPoints', {{ value: {touch_points} }});"
+    device = open_page(
+        url=page.url, engine=None, before=TRAMPOLINE_SPY + touch, user_agent=f"Mozilla ({system})"
+    )
+    device.evaluate("() => { globalThis.python = new Python() }")
+    code = "import random; result = [random.Random(1).random(), 'a b'.split(), (5).real]"
+    assert run(device, code) == [0.13436424411240122, ["a", "b"], 5]
+    assert device.evaluate("trampolines") == trampolines
+
+
+def test_a_note_gets_out_of_a_command_that_never_ends(page):
+    note = page.evaluate("""async () => {
+      const stuck = new Python({ patienceMs: 1000 });
+      await run(stuck, "import os");
+      await failure(run(stuck, "os.write(1, b'line 7\\\\nalive\\\\n')\\nwhile True: pass"));
+      return stuck.lastNote;
+    }""")
+    assert note == "line 7"

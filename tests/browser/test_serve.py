@@ -1,9 +1,12 @@
 """qlab serve, with a browser open on it."""
 
+import base64
 import re
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -20,7 +23,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(scope="module")
 def preview(tmp_path_factory):
     """The server, started on a lesson with a mistake in it: its port, and the lesson's file."""
-    lesson = tmp_path_factory.mktemp("preview") / "lesson.md"
+    lesson = tmp_path_factory.mktemp("preview") / "content" / "lesson.md"
+    lesson.parent.mkdir()
     lesson.write_text("::dmeo 1")
     command = [*COMMAND, lesson.parent, "--port", "0"]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
@@ -94,3 +98,28 @@ def test_a_busy_port_is_one_line(preview):
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "--port" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["/images/dot.svg", "linked.svg"])
+def test_follows_files_that_lie_outside_the_content_folder(preview, name):
+    port, lesson = preview
+    image = lesson.parent.parent / "images" / "dot.svg"
+    image.parent.mkdir(exist_ok=True)
+    image.unlink(missing_ok=True)
+    if name == "linked.svg":
+        lesson.with_name(name).symlink_to(image)
+    lesson.write_text(f"![A dot]({name})")
+    until_served(port, "/build-status", f'no image \\"{name}')
+    for width in (10, 20):
+        image.write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="9"/>')
+        until_served(port, "/", base64.b64encode(image.read_bytes()).decode())
+
+
+def until_served(port, path, text):
+    for _ in range(300):
+        with closing(HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", path)
+            if text.encode() in connection.getresponse().read():
+                return
+        time.sleep(0.2)
+    pytest.fail(f"{path} never showed {text}")

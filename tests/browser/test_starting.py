@@ -1,11 +1,14 @@
 """The page starts from wherever it is, and says why when it cannot."""
 
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.slow_server import serve_slowly
+
+HURRIED = "{ const real = setInterval; setInterval = (task, ms) => real(task, ms / 10) }"
 
 
 def cut_short(html):
@@ -48,10 +51,27 @@ def test_without_webassembly_the_page_says_so_and_stays_readable(open_page):
     expect(page.locator("main h2").first).to_be_visible()
 
 
-def test_a_slow_download_is_not_a_failure(open_page, built_page):
-    with serve_slowly(built_page, bytes_per_second=1_500_000) as url:
-        page = open_page(url=url)
-    assert page.evaluate("qlab.run('episodes=3')")["returns"][2] is not None
+@pytest.mark.parametrize("resumes", [True, False], ids=["paused", "closed"])
+def test_a_download_shows_its_progress_and_says_when_it_stalls(browser, built_page, resumes):
+    go_on = threading.Event()
+    halfway = (lambda: go_on.wait(120)) if resumes else (lambda: False)
+    with serve_slowly(built_page, 1e9, halfway) as url, browser.new_context() as context:
+        context.add_init_script(HURRIED)
+        page = context.new_page()
+        page.goto(url, wait_until="commit")
+        bar, status = page.locator("#engine-progress"), page.locator("#engine-status")
+        try:
+            page.wait_for_function("() => document.getElementById('engine-progress')?.value > 0.3")
+            expect(status).to_contain_text("The download has stalled")
+            expect(status).to_be_visible()
+            expect(bar).to_be_visible()
+            assert float(bar.get_attribute("value")) < 0.55
+        finally:
+            go_on.set()
+        if resumes:
+            page.wait_for_selector("html[data-engine=ready]", timeout=60_000)
+            expect(bar).to_be_hidden()
+            expect(status).not_to_contain_text("stalled")
 
 
 def test_python_starts_in_a_sandboxed_frame(open_page, built_page, tmp_path):

@@ -94,11 +94,11 @@ def test_notices_cover_what_is_shipped_and_not_the_build_tools():
 
 
 def test_the_default_page_has_no_numpy():
-    assert "numpy" not in page_assets("").packed
+    assert "numpy" not in page_assets("").inlined
 
 
 def test_the_locks_name_no_registry():
-    for lock in (WEB / "deno.lock", ROOT / "tests" / "constraints.txt"):
+    for lock in (WEB / "deno.lock", ROOT / "constraints.txt"):
         assert "://" not in lock.read_text(encoding="utf-8")
 
 

@@ -18,6 +18,10 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "cache é"
 
 
+def entries(folder):
+    return [path for path in (folder / "kind").iterdir() if "." not in path.name]
+
+
 def never():
     raise AssertionError("computed again")
 
@@ -39,27 +43,27 @@ def test_an_interrupted_computation_leaves_nothing(folder):
 
     with pytest.raises(KeyboardInterrupt):
         cached("kind", ["key"], interrupted)
-    assert list((folder / "kind").iterdir()) == []
+    assert entries(folder) == []
 
 
 @pytest.mark.parametrize("length", [0, 10, -1])
 def test_an_entry_that_was_cut_short_is_computed_again(folder, length):
     cached("kind", ["key"], lambda: b"whole")
-    [entry] = (folder / "kind").iterdir()
+    [entry] = entries(folder)
     entry.write_bytes(entry.read_bytes()[:length])
     assert cached("kind", ["key"], lambda: b"again") == b"again"
 
 
-def test_simultaneous_builds_leave_one_whole_entry(folder):
-    together, value = threading.Barrier(6), bytes(range(256)) * 4000
+def test_simultaneous_builds_compute_one_whole_entry_once(folder):
+    together, value, computed = threading.Barrier(6), bytes(range(256)) * 4000, []
 
-    def compute():
+    def build(_):
         together.wait(30)
-        return value
+        return cached("kind", ["key"], lambda: computed.append(1) or value)
 
     with ThreadPoolExecutor(6) as pool:
-        assert set(pool.map(lambda _: cached("kind", ["key"], compute), range(6))) == {value}
-    assert len(list((folder / "kind").iterdir())) == 1
+        assert set(pool.map(build, range(6))) == {value}
+    assert len(entries(folder)) == len(computed) == 1
     assert cached("kind", ["key"], never) == value
 
 
@@ -87,4 +91,4 @@ def test_a_first_build_with_no_network_says_what_it_needs(folder, monkeypatch):
         with pytest.raises(BuildError, match=r"download Pyodide.*Connect to the network") as error:
             toolchain.node_modules()
     assert "\n" not in str(error.value)
-    assert list(folder.glob("npm/*/complete")) == []
+    assert list(folder.glob("tools/*/inventory.json")) == []

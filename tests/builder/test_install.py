@@ -4,11 +4,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 
@@ -61,3 +64,33 @@ def test_installs_the_same_files_as_the_wheel(source, wheel_files, tmp_path, qla
     }
     assert installed.keys() == wheel_files.keys()
     assert [name for name in installed if installed[name] != wheel_files[name]] == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "has_deno"),
+    [
+        ("manylinux_2_36_x86_64", True),
+        ("macosx_14_0_arm64", True),
+        ("win_amd64", True),
+        ("win_arm64", False),
+        ("musllinux_1_2_x86_64", False),
+    ],
+)
+def test_pip_is_asked_for_deno_only_where_there_is_one(platform, has_deno, monkeypatch):
+    monkeypatch.setattr("packaging.tags.platform_tags", lambda: iter([platform]))
+    wanted = WheelBuilder(str(ROOT)).metadata.core.dependencies
+    assert any(name.startswith("deno==") for name in wanted) == has_deno
+    assert any(name.startswith("jinja2") for name in wanted)
+
+
+def test_the_constraints_pin_all_that_a_course_installs():
+    lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()[1:]
+    pinned = {canonicalize_name(line.partition("==")[0]) for line in lines}
+    wanted = [*WheelBuilder(str(ROOT)).metadata.core.dependencies, "hatchling"]
+    needed = set()
+    while wanted:
+        requirement = Requirement(wanted.pop())
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            needed.add(canonicalize_name(requirement.name))
+            wanted += requires(requirement.name) or []
+    assert needed - pinned <= {"pip", "colorama"}  # Any pip will do; colorama is for Windows.

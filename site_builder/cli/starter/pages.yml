@@ -1,4 +1,4 @@
-# Publishes the page. Once, set Settings > Pages > Source to "GitHub Actions".
+# Publishes the page. Before the first push, set Settings > Pages > Source to "GitHub Actions".
 name: Pages
 
 on:
@@ -23,8 +23,13 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      # Always install from this path: the project is not on PyPI.
-      - run: python -m pip install ./.github/qlearn-lab.zip
+      # Always install from this archive: the project is not on PyPI.
+      # The archive lists the versions that it was tested with.
+      - run: python -m zipfile --extract .github/qlearn-lab.zip "$RUNNER_TEMP"
+      - run: python -m pip install --constraint constraints.txt .
+        working-directory: ${{ runner.temp }}/qlearn-lab
+        env:
+          PIP_BUILD_CONSTRAINT: constraints.txt
       - run: qlab build --content content --out dist
       - uses: actions/upload-pages-artifact@v5
         with:

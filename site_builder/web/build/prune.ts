@@ -16,10 +16,19 @@ export function pruneUnusedExports(user: string): esbuild.Plugin {
     name: "prune",
     setup(build) {
       build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => ({
-        contents: pruned(await Deno.readTextFile(path), await Deno.readTextFile(user)),
+        contents: pruned(
+          withChoiceOfTrampoline(await Deno.readTextFile(path)),
+          await Deno.readTextFile(user),
+        ),
       }));
     },
   };
+}
+
+function withChoiceOfTrampoline(script: string): string {
+  const start = "function getPyEMTrampolinePtr(){";
+  if (!script.includes(start)) throw new Error("Pyodide's script has changed its form.");
+  return script.replace(start, `${start}if(Module.avoidsWasmGc())return 0;`);
 }
 
 function pruned(script: string, user: string): string {

@@ -3,12 +3,15 @@ import type { Lab } from "../lab/lab.ts";
 import { loadCharts } from "../lab/views/charts.ts";
 import { loadBundle } from "../python/bundles.ts";
 import { messageOf, onClick } from "../ui/dom.ts";
-import type { CompareDialog } from "./lazy.ts";
+import type { CompareDialog } from "./compare-dialog.bundle.ts";
 
 export function startCompare(lab: Lab): void {
   let dialog: Promise<CompareDialog> | undefined;
   const load = () =>
-    dialog ??= Promise.all([loadBundle<typeof import("./lazy.ts")>("compare"), loadCharts()])
+    dialog ??= Promise.all([
+      loadBundle<typeof import("./compare-dialog.bundle.ts")>("compare-dialog"),
+      loadCharts(),
+    ])
       .then(([{ CompareDialog }, charts]) => new CompareDialog(lab, charts.comparisonChart));
 
   lab.route("compare", async (link) => (await load()).openLink(link));

@@ -1,6 +1,6 @@
 /** The compressed files at the end of the page. */
 import { t } from "../ui/strings.ts";
-import type { FromUnpacker, Packed, ToUnpacker } from "./protocol.ts";
+import type { FromUnpacker, InlineFile, ToUnpacker } from "./protocol.ts";
 
 const POLL_MS = 25;
 
@@ -80,7 +80,7 @@ export function wasmRefused(cause: unknown): Error {
 }
 
 /** Wait for an asset for as long as the page is still downloading. */
-async function arrived(name: string): Promise<Packed> {
+async function arrived(name: string): Promise<InlineFile> {
   let end;
   while (!(end = document.getElementById(`asset-${name}`))) {
     if (document.readyState !== "loading") {

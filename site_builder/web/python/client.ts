@@ -58,6 +58,8 @@ const DEFAULT_MEMORY_LIMIT = 2 ** 30;
 const START_PATIENCE_MS = 60_000;
 /** After a stall of the page itself, the worker's answer may be waiting behind the timer. */
 const GRACE_MS = 100;
+/** The longest that one command can keep the watchdog off by saying that it is alive. */
+const LONGEST_COMMAND_MS = 60_000;
 
 export class Python {
   /** Rejects with a readable cause if Python cannot start. */
@@ -67,12 +69,15 @@ export class Python {
   onPush: (data: any) => void = () => {};
   /** Called once if Python dies after it was ready; `timedOut` if the watchdog ended it. */
   onDeath: (reason: string, timedOut: boolean) => void = () => {};
+  /** The last line but "alive" that Python wrote to file descriptor 1. It outlasts the worker. */
+  lastNote = "";
 
   #options: PythonOptions;
   #worker?: Worker;
   #calls: Call[] = [];
   #isStarted = false;
   #isBusy = false;
+  #awaitedSince = 0;
   #end?: Error;
   #watchdog?: ReturnType<typeof setTimeout>;
 
@@ -133,6 +138,7 @@ export class Python {
   #receive(message: FromPython): void {
     if (this.#end) return;
     if (message.kind === "death") return this.#crash(message.cause);
+    if (message.kind === "note") return this.#note(message.text);
     if (message.kind === "started") {
       this.#isStarted = true;
       for (const { json } of this.#calls) this.#post(json);
@@ -150,8 +156,15 @@ export class Python {
     if (message.kind === "slice" && message.json) this.onPush(JSON.parse(message.json));
   }
 
+  #note(text: string): void {
+    const since = this.#awaitedSince;
+    if (text !== "alive") this.lastNote = text;
+    else if (performance.now() - since < LONGEST_COMMAND_MS) this.#watch(since);
+  }
+
   /** Start the watchdog's time afresh. */
-  #watch(): void {
+  #watch(awaitedSince = performance.now()): void {
+    this.#awaitedSince = awaitedSince;
     clearTimeout(this.#watchdog);
     const patience = this.#isStarted ? this.#options.patienceMs : START_PATIENCE_MS;
     if (this.#isIdle || patience === undefined) return;

@@ -44,6 +44,8 @@ export interface Setup {
   files: Record<string, Uint8Array>;
   /** Bytes. Past this, Python raises MemoryError. */
   memoryLimit: number;
+  /** Call Python's C functions through JavaScript, which is slower, and not through wasm-gc. */
+  avoidsWasmGc?: boolean;
 }
 
 /** An exception that Python did not catch. Unlike any other error, it leaves Python usable. */
@@ -58,10 +60,16 @@ const KEPT_ERROR_LINES = 30;
 const PAGE_BYTES = 65536;
 const NO_SPACE_LEFT = 51;
 
-/** Pyodide's script gets ready while the set-up is still on its way. */
-export async function startInterpreter(coming: Promise<Setup>): Promise<Interpreter> {
+/**
+ * Pyodide's script gets ready while the set-up is still on its way. `onNote` gets each line that
+ * Python writes to file descriptor 1, at once, even in the middle of a call.
+ */
+export async function startInterpreter(
+  coming: Promise<Setup>,
+  onNote: (line: string) => void = () => {},
+): Promise<Interpreter> {
   const stderr: string[] = [];
-  const python = await instantiate(coming, (line) => {
+  const python = await instantiate(coming, onNote, (line) => {
     if (stderr.push(line) > KEPT_ERROR_LINES) stderr.shift();
   });
   if (!python._Py_IsInitialized()) throw new Error(stderr.join("\n"));
@@ -117,6 +125,7 @@ export async function startInterpreter(coming: Promise<Setup>): Promise<Interpre
 
 function instantiate(
   coming: Promise<Setup>,
+  print: (line: string) => void,
   printErr: (line: string) => void,
 ): Promise<Emscripten> {
   let setup: Setup;
@@ -134,10 +143,11 @@ function instantiate(
   return new Promise((resolve, reject) => {
     createModule({
       API: { config: {}, runtimeEnv: {} },
+      avoidsWasmGc: () => setup.avoidsWasmGc, // build/prune.ts has the script ask.
       thisProgram: "python",
       preRun: [installFiles],
       stdin: () => null,
-      print: () => {},
+      print,
       printErr,
       instantiateWasm(
         imports: WebAssembly.Imports,

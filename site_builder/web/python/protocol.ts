@@ -10,17 +10,18 @@ export type FromPython =
   | { kind: "reply"; json: string; busy: boolean }
   | { kind: "exception"; traceback: string; busy: boolean }
   | { kind: "slice"; json: string; busy: boolean }
+  | { kind: "note"; text: string }
   | { kind: "death"; cause: string };
 
 /** Bytes as site_builder/runtime/packing.py wrote them into the page. */
-export interface Packed {
+export interface InlineFile {
   lines: string[];
   size: number;
   checksum: number;
 }
 
 /** The first message is the decoder; each later one is an asset, and is answered in order. */
-export type ToUnpacker = Packed;
+export type ToUnpacker = InlineFile;
 
 export type FromUnpacker = { bytes: Uint8Array<ArrayBuffer> } | { damaged: true } | {
   cause: string;

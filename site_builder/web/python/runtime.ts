@@ -13,8 +13,17 @@ export function loadRuntime(): Promise<Omit<Setup, "memoryLimit">> {
       unpack("stdlib"),
       unpackArchives(),
     ]);
-    return { wasm, stdlib, files };
+    return { wasm, stdlib, files, avoidsWasmGc: isIos() };
   });
+}
+
+/**
+ * On iOS 18, Python's wasm-gc trampoline crashes the tab (pyodide/pyodide#5428). An iPad calls
+ * itself a Mac, and only the main thread can see that it has a touch screen.
+ */
+function isIos(): boolean {
+  const { userAgent, maxTouchPoints } = navigator;
+  return /iPhone|iPad|iPod/.test(userAgent) || (/Macintosh/.test(userAgent) && maxTouchPoints > 1);
 }
 
 function compile(bytes: BufferSource): Promise<WebAssembly.Module> {

@@ -1,13 +1,13 @@
-/** A short-lived worker that turns packed assets back into bytes. */
+/** A short-lived worker that turns inline files back into bytes. */
 import { decompress, initSync } from "brotli-dec-wasm/web";
-import type { FromUnpacker, Packed, ToUnpacker } from "./protocol.ts";
+import type { FromUnpacker, InlineFile, ToUnpacker } from "./protocol.ts";
 
 const FIRST_DIGIT = "#".charCodeAt(0);
 const LESS_THAN = "<".charCodeAt(0);
 const STAND_IN = "~".charCodeAt(0);
 
 /** Five digits in base 85 make four bytes. Gives null if the text is not as it was written. */
-function decode({ lines, size, checksum }: Packed): Uint8Array<ArrayBuffer> | null {
+function decode({ lines, size, checksum }: InlineFile): Uint8Array<ArrayBuffer> | null {
   const digits = new TextEncoder().encode(lines.join(""));
   const words = new Uint32Array(Math.ceil(size / 4));
   if (digits.length !== words.length * 5) return null;
@@ -26,16 +26,16 @@ function decode({ lines, size, checksum }: Packed): Uint8Array<ArrayBuffer> | nu
 
 let decoderIsWhole: Promise<boolean> | undefined;
 
-async function startDecoder(packed: Packed): Promise<boolean> {
-  const decoder = decode(packed);
+async function startDecoder(file: InlineFile): Promise<boolean> {
+  const decoder = decode(file);
   if (!decoder) return false;
   const gunzipped = new Response(decoder).body!.pipeThrough(new DecompressionStream("gzip"));
   initSync({ module: await new Response(gunzipped).arrayBuffer() });
   return true;
 }
 
-async function unpack(packed: Packed): Promise<FromUnpacker> {
-  const asset = await decoderIsWhole && decode(packed);
+async function unpack(file: InlineFile): Promise<FromUnpacker> {
+  const asset = await decoderIsWhole && decode(file);
   return asset ? { bytes: decompress(asset) as Uint8Array<ArrayBuffer> } : { damaged: true };
 }
 

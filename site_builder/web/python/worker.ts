@@ -20,7 +20,7 @@ const send: (message: FromPython) => void = globalThis.postMessage.bind(globalTh
 const die = (error: unknown) => send({ kind: "death", cause: String(error) });
 
 async function serve(setup: Promise<Setup>): Promise<void> {
-  const python = await startInterpreter(setup);
+  const python = await startInterpreter(setup, (text) => send({ kind: "note", text }));
   python.lookUp("page_imports", "install")();
   const handle = python.lookUp("qengine.worker.bridge", "handle");
   const work = python.lookUp("qengine.worker.bridge", "work");

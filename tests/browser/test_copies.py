@@ -1,0 +1,76 @@
+"""A copy of the page works, whether the browser saved it or the page wrote it out."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.slow_server import serve_slowly
+
+# What Chromium's "Webpage, Complete" writes, which page.content() does not show.
+SAVE = """() => {
+  const copy = document.documentElement.cloneNode(true);
+  for (const template of copy.querySelectorAll("template")) template.content.replaceChildren();
+  for (const link of copy.querySelectorAll("a[href]")) link.setAttribute("href", link.href);
+  return `<!DOCTYPE html>\\n<!-- saved from url=(0000) -->\\n${copy.outerHTML}`;
+}"""
+REPEATED_IDS = """() => [...document.querySelectorAll("[id]:not(svg *)")]
+  .filter((element) => document.getElementById(element.id) !== element).map(({ id }) => id)"""
+
+
+def press(page, selector):
+    page.locator(selector).first.dispatch_event("click")
+
+
+def saved(page, path):
+    path.write_text(page.evaluate(SAVE), encoding="utf-8")
+    return path
+
+
+def downloaded(page, path):
+    with page.expect_download() as download:
+        press(page, "[data-download-page]")
+    assert download.value.suggested_filename.endswith(".html")
+    download.value.save_as(path)
+    return path
+
+
+def use_everything(page):
+    """Starts from a fresh page, and leaves the editor loaded and Compare open with results."""
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    assert page.locator("a[href^='file:'], a[href^='http://127']").count() == 0
+    press(page, "#open-editor")
+    expect(page.locator(".cm-content").first).to_contain_text("def ")
+    page.evaluate("location.hash = 'compare=q-learning,sarsa&seeds=2&episodes=5'")
+    expect(page.locator("#compare-results")).to_have_attribute("data-state", "done", timeout=60_000)
+    assert page.evaluate(REPEATED_IDS) == []
+
+
+@pytest.fixture(scope="module")
+def used_page(open_shared_page, built_page):
+    """From a host that has since gone."""
+    with serve_slowly(built_page, bytes_per_second=1e9) as url:
+        page = open_shared_page(url=url)
+    use_everything(page)
+    page.evaluate("""() => {
+      document.documentElement.classList.add("stale");
+      document.body.append(Object.assign(document.createElement("p"), { className: "stale" }));
+    }""")
+    return page
+
+
+def test_a_copy_saved_in_mid_use_starts_afresh_and_can_be_copied(used_page, open_page, tmp_path):
+    copy = open_page(url=saved(used_page, tmp_path / "saved.html"))
+    expect(copy.locator(".stale")).to_have_count(0)
+    use_everything(copy)
+    first = downloaded(used_page, tmp_path / "first.html").read_text(encoding="utf-8")
+    second = downloaded(copy, tmp_path / "second.html").read_text(encoding="utf-8")
+    is_same = first.partition("<body")[2].split() == second.partition("<body")[2].split()
+    assert is_same  # Apart, so that a failure does not set pytest to diff megabytes.
+
+
+def test_the_download_is_the_page_as_it_was_built(used_page, open_page, built_page, tmp_path):
+    copy = downloaded(used_page, tmp_path / "downloaded.html")
+    assert copy.stat().st_size == pytest.approx(built_page.stat().st_size, rel=0.02)
+    page = open_page("episodes=3", url=copy)
+    assert page.evaluate("document.compatMode") == "CSS1Compat"
+    expect(page.locator(".stale")).to_have_count(0)
+    page.wait_for_function("() => qlab.state().episode === 3")
