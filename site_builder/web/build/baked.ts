@@ -6,5 +6,5 @@ export function bakedSvg(svg: Element, id: string, colours: Record<string, strin
     // Plot numbers its clip paths afresh in each process, and the page has them all in one.
     .replaceAll("plot-clip-", `${id}-`)
     // A tenth of a pixel is fine enough, and it keeps the page light.
-    .replace(/ d="[^"]*"/g, (path) => path.replace(/(\.\d)\d+/g, "$1"));
+    .replace(/ d="[^"]*"/g, (path) => path.replace(/(\.\d)\d+/g, "$1").replaceAll(" -", "-"));
 }

@@ -109,7 +109,7 @@ function tileShapes(cells: number[], layout: Layout): Shape[] {
 /** Where four numbers do not fit, the best shades the cell and each action a strip at its edge. */
 function shading(cells: number[], layout: Layout): Shape[] {
   const { picture, size, half } = layout, { all, best, perCell } = numbersOf(picture);
-  const showsActions = perCell === 4 && size >= FITS_DETAIL;
+  const showsActions = perCell === 4 && size >= 2 * FITS_DETAIL;
   const batches = new Batches();
   let diagonals = "";
   for (const state of cells) {

@@ -47,9 +47,13 @@ export function round(value: number): number {
   return Math.round(value * 10) / 10;
 }
 
+/** Steps from point to point are shorter to write than the points, and a page has thousands. */
 export function line(points: readonly Point[]): string {
-  let path = "";
-  for (const [x, y] of points) path += `${path ? " " : "M"}${round(x)} ${round(y)}`;
+  let path = "", lastX = 0, lastY = 0;
+  points.forEach(([x, y], at) => {
+    path += `${"Ml"[at] ?? " "}${round(round(x) - lastX)} ${round(round(y) - lastY)}`;
+    [lastX, lastY] = [round(x), round(y)];
+  });
   return path;
 }
 

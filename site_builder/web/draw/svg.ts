@@ -28,19 +28,23 @@ export function toSvg(
     "stroke-linejoin": "round",
     "stroke-linecap": "round",
   });
+  // Between two paths, the texts of one style share a group.
+  const styles = new Map<string, Element>();
   for (const shape of shapes) {
     if ("text" in shape) {
-      const text = make("text", {
-        x: round(shape.x),
-        y: round(shape.y + BASELINE * shape.size),
+      const style = {
         fill: colour(shape.fill),
         "font-size": round(shape.size),
         "text-anchor": shape.anchor,
         "font-weight": shape.bold ? 650 : undefined,
-      });
+      };
+      const key = JSON.stringify(style);
+      if (!styles.has(key)) styles.set(key, svg.appendChild(make("g", style)));
+      const text = make("text", { x: round(shape.x), y: round(shape.y + BASELINE * shape.size) });
       text.textContent = shape.text;
-      svg.append(text);
+      styles.get(key)!.append(text);
     } else if (shape.path) {
+      styles.clear();
       svg.append(make("path", {
         d: shape.path,
         fill: colour(shape.fill),
