@@ -1,6 +1,16 @@
 """The HTML that puts a link in a frame on another page."""
 
+from collections.abc import Mapping
 from html import escape
+
+_PANELS = "grid,run,speed,update"
+
+
+def embedded(display: Mapping[str, str], *, is_demo: bool = False) -> dict[str, str]:
+    """The display keys for a frame: the lab alone, with few enough panels to fit a small one."""
+    view = "present" if display.get("view") == "present" else "lab"
+    chooses_its_own = is_demo or view == "present" or display.get("panels")
+    return {**display, "view": view} | ({} if chooses_its_own else {"panels": _PANELS})
 
 
 def embed_code(url: str, title: str) -> str:

@@ -1,6 +1,6 @@
 /** Runs before the body is parsed, and decides how much of it the first screen has to lay out. */
 import { recordEarlyPresses } from "./lab/early-presses.ts";
-import { followView } from "./lab/lab-only.ts";
+import { followView } from "./lab/screen.ts";
 import { sleep } from "./ui/pacing.ts";
 
 const BLOCKS_AT_ONCE = 4;

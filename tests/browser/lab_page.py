@@ -3,20 +3,41 @@
 import qengine
 
 
+def open_full_lab(page):
+    """Nothing happens if it is open."""
+    switch = page.locator("#full-lab")
+    if switch.get_attribute("aria-pressed") == "false":
+        switch.click()
+
+
+def _reach(page, control):
+    """The control, with the Full lab opened if the panels on screen leave it out."""
+    is_left_out = """(controls) => controls.length && controls.every(
+      (control) => control.closest("[data-part]") && !control.getClientRects().length)"""
+    if control.evaluate_all(is_left_out):
+        open_full_lab(page)
+    return control.locator("visible=true")
+
+
 def press(page, name):
-    page.locator("#lab").get_by_role("button", name=name, exact=True).click()
+    buttons = page.locator("#lab").get_by_role("button", name=name, exact=True, include_hidden=True)
+    _reach(page, buttons).click()
 
 
 def open_tab(page, name):
+    """Learn, World, Inspect or Share."""
+    open_full_lab(page)
     page.get_by_role("tab", name=name).click()
 
 
 def choose(page, label, option):
-    page.locator("#lab").get_by_label(label, exact=True).select_option(label=option)
+    menu = page.locator("#lab select").and_(page.get_by_label(label, exact=True))
+    _reach(page, menu).select_option(label=option)
 
 
 def type_into(page, label, text):
-    field = page.locator("#lab").get_by_role("textbox", name=label, exact=True)
+    boxes = page.locator("#lab").get_by_role("textbox", name=label, exact=True, include_hidden=True)
+    field = _reach(page, boxes)
     field.fill(text)
     field.press("Enter")
 
@@ -54,7 +75,7 @@ def cell_point(page, row, column):
     """The middle of a cell, for a grid that is centred on its canvas."""
     page.locator("#grid").scroll_into_view_if_needed()
     box, rows = page.locator("#grid").bounding_box(), state(page)["grid"]["rows"]
-    size = min((box["width"] - 16) / len(rows[0]), (box["height"] - 16) / len(rows), 150)
+    size = min((box["width"] - 16) / len(rows[0]), (box["height"] - 16) / len(rows), 154)
     return (
         box["x"] + box["width"] / 2 + 6 + (column + 0.5 - len(rows[0]) / 2) * size,
         box["y"] + box["height"] / 2 + 6 + (row + 0.5 - len(rows) / 2) * size,

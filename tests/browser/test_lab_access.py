@@ -15,7 +15,7 @@ def tab_names(page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing(open_page, axe, scheme):
     page = open_page("algo=double-q&episodes=30", color_scheme=scheme)
-    expect(page.locator("[data-chart=value] svg")).to_be_visible()
+    expect(page.locator("[data-chart=value] > svg")).to_be_visible()
     assert axe(page) == []
     for name in tab_names(page):
         open_tab(page, name)
@@ -52,9 +52,12 @@ def test_shortcuts_announcements_and_the_table(open_page):
     page.keyboard.press("e")
     wait_for(page, "s.episode === 100")
     page.keyboard.press("?")
-    expect(page.locator("#panel-keys")).to_contain_text("step back")
-    page.get_by_role("tab", name="Keys").press("ArrowLeft")
+    expect(page.get_by_role("dialog", name="Keys")).to_contain_text("step back")
+    page.keyboard.press("Escape")
+    expect(page.locator("#run")).to_be_focused()
+    page.get_by_role("tab", name="Learn").press("ArrowLeft")
     page.keyboard.press("ArrowLeft")
+    press(page, "Table")
     row = page.get_by_role("table", name="The Q-table").get_by_role("row", name="(0, 0) start")
     expect(row.get_by_role("cell")).to_have_text(["0", "0.9", "0", "0"])
 
@@ -73,7 +76,7 @@ def test_on_a_phone_everything_fits_and_is_large_enough_to_touch(open_page):
         )
         assert small == [], name
         traps = page.locator("#grid").evaluate("(grid) => getComputedStyle(grid).touchAction")
-        assert (traps == "none") == (name == "Edit map")
+        assert (traps == "none") == (name == "World")
 
 
 def test_the_lab_fits_a_laptop_stays_pinned_and_follows_zoom_and_theme(open_page):

@@ -1,4 +1,4 @@
-"""Editing the map, the views, value iteration and driving."""
+"""Editing the map, the views and driving."""
 
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +28,7 @@ def wait_for_map(page, rows):
 
 def test_paint_by_click_drag_touch_and_keyboard_then_undo(page):
     follow_link(page, "episodes=5")
-    open_tab(page, "Edit map")
+    open_tab(page, "World")
     page.mouse.click(*cell_point(page, 0, 0))
     assert wait_for_map(page, "#..G/.#.P/..../S...")["total_steps"] == 0
 
@@ -59,12 +59,12 @@ def test_paint_by_click_drag_touch_and_keyboard_then_undo(page):
 
 def test_resize_paste_and_set_the_worlds_numbers(page):
     follow_link(page, "seed=2")
-    open_tab(page, "Edit map")
+    open_tab(page, "World")
     type_into(page, "Rows", "50")
     type_into(page, "Columns", "50")
     wait_for(page, "s.q.length === 2500")
     type_into(page, "Columns", "51")
-    expect(page.locator("#lab-message")).to_contain_text("from 1 to 50")
+    expect(page.locator("#refusal")).to_contain_text("Columns: 51 is out of range")
 
     page.get_by_label("Map as text").fill('["SFFF",\r\n "fhfh", "FFFH", "HFFG"]')
     press(page, "Use this map")
@@ -99,7 +99,7 @@ def test_each_view_draws_something_else(page):
 
 def test_pointing_at_a_cell_or_focusing_it_gives_its_values(page):
     follow_link(page, "moves=0:uuurrr&steps=6")
-    open_tab(page, "Charts")
+    open_tab(page, "Learn")
     page.mouse.move(*cell_point(page, 0, 2))
     card = page.locator("#cell-card")
     expect(card.locator("tr").nth(2).locator("td")).to_have_text(["right", "0.5", "1"])
@@ -110,22 +110,10 @@ def test_pointing_at_a_cell_or_focusing_it_gives_its_values(page):
     expect(page.locator("#announcer")).to_contain_text("optimal: up 0.6561")
 
 
-def test_value_iteration_sweeps_beside_the_learner(page):
-    learner = follow_link(page, "episodes=3")
-    open_tab(page, "Plan")
-    press(page, "Sweep")
-    press(page, "Sweep")
-    expect(page.locator("#beside")).to_contain_text("sweep 2")
-    expect(page.locator("#sweep-change")).to_have_text("Largest change: 0.9")
-    press(page, "Keep sweeping")
-    expect(page.locator("#sweep-change")).to_have_text("Largest change: 0")
-    expect(page.locator("#sweep-on")).to_have_attribute("aria-pressed", "false")
-    assert state(page)["q"] == learner["q"]
-
-
 def test_drive_by_keys_buttons_and_taps_with_the_map_hidden(page):
     follow_link(page, "seed=5")
-    open_tab(page, "Drive")
+    open_tab(page, "Learn")
+    press(page, "Drive")
     for _ in range(3):
         page.keyboard.press("ArrowUp")
     page.get_by_label("Hide the map").check()

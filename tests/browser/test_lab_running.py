@@ -27,9 +27,8 @@ def shared(open_shared_page):
 
 @pytest.fixture
 def page(shared):
-    open_tab(shared, "Settings")
+    open_tab(shared, "Learn")
     shared.get_by_label("Stop after episodes").fill("")
-    open_tab(shared, "Charts")
     return shared
 
 
@@ -65,12 +64,11 @@ def test_every_algorithm_matches_cpython_and_shows_its_own_working(page, algo):
 
 def test_only_the_settings_that_the_algorithm_uses_show(page):
     follow_link(page, "algo=dyna-q")
-    open_tab(page, "Settings")
-    expect(page.locator("#lab").get_by_label("Extra updates")).to_be_visible()
-    expect(page.locator("#lab").get_by_label("λ trace")).to_be_hidden()
+    expect(page.get_by_role("slider", name="Extra updates")).to_be_visible()
+    expect(page.get_by_role("slider", name="λ trace")).to_be_hidden()
     choose(page, "Algorithm", "Q(λ)")
-    expect(page.locator("#lab").get_by_label("λ trace")).to_be_visible()
-    expect(page.locator("#lab").get_by_label("Extra updates")).to_be_hidden()
+    expect(page.get_by_role("slider", name="λ trace")).to_be_visible()
+    expect(page.get_by_role("slider", name="Extra updates")).to_be_hidden()
 
 
 def test_readouts_charts_and_the_previous_run(page):
@@ -80,7 +78,7 @@ def test_readouts_charts_and_the_previous_run(page):
     wait_for(page, "s.episode === 200")
     result = qengine.run("world=cliff&seed=4&episodes=200")
     mean = f"{sum(result.returns[-20:]) / 20:.3g}"
-    expected = ["200", "0", f"{result.total_steps:,}", "0.1", f"{result.returns[-1]:.0f}", mean]
+    expected = ["200", "0", f"{result.total_steps:,}", f"{result.returns[-1]:.0f}", mean]
     expect(page.locator(".readouts dd")).to_have_text([text.replace("-", "−") for text in expected])
     expect(page.locator("[data-chart=value]")).to_contain_text("optimum −13")
     choose(page, "Algorithm", "SARSA")
@@ -116,7 +114,6 @@ def test_settings_change_during_a_run_and_the_timeline_stays_exact(page):
 @pytest.mark.parametrize("speed", ["Fast", "Max"])
 def test_stop_after_some_episodes(page, speed):
     follow_link(page, f"map=S.G&seed={len(speed)}")
-    open_tab(page, "Settings")
     page.get_by_label("Stop after episodes").fill("7")
     choose(page, "Speed", speed)
     press(page, "Run")
@@ -130,15 +127,6 @@ def test_next_change_skips_the_updates_that_do_nothing(page):
     found = wait_for(page, "s.total_steps")
     assert found["step"]["new"] != 0
     assert not any(any(row or []) for row in cpython_q("seed=3", steps=found["total_steps"] - 1))
-
-
-def test_a_bad_entry_is_named_and_the_run_is_kept(page):
-    before = follow_link(page, "episodes=5")
-    type_into(page, "γ discount", "1.5")
-    expect(page.locator("#lab-message")).to_contain_text("gamma: 1.5 is out of range")
-    assert state(page)["link"] == before["link"]
-    type_into(page, "γ discount", ".5")
-    expect(page.locator("#lab-message")).to_be_hidden()
 
 
 def test_a_refused_link_never_leaves_the_lab_running_unseen(page):

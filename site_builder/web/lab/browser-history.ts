@@ -1,8 +1,8 @@
 /** The real browser's history and scrolling, as `PageHistory` needs them. */
 import { all, byId } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
-import { followView } from "./lab-only.ts";
 import type { Browser, Entry, PageHistory, Place } from "./page-history.ts";
+import { followView } from "./screen.ts";
 
 const DOUBLE_TAP = { ms: 500, pixels: 30 };
 
@@ -56,8 +56,8 @@ export class BrowserHistory implements Browser {
     location.hash = anchor;
   }
 
-  setLayout(fragment: string): void {
-    followView(fragment);
+  setLayout(fragment: string, isNewLink: boolean): void {
+    followView(fragment, isNewLink);
   }
 
   place(): Place | null {

@@ -4,6 +4,7 @@ import { publishApi } from "./api.ts";
 import { replayEarlyPresses } from "./early-presses.ts";
 import { Lab } from "./lab.ts";
 import { startCharts } from "./views/charts.ts";
+import { startFollowing } from "./views/following.ts";
 import { startGridInput } from "./views/grid-input.ts";
 import { startInspect } from "./views/inspect.ts";
 import { startKeyboard } from "./views/keyboard.ts";
@@ -14,10 +15,13 @@ import { startShare } from "./views/share.ts";
 import { Stage } from "./views/stage.ts";
 import { startTable } from "./views/table.ts";
 import { startTransport } from "./views/transport.ts";
+import { startWindow } from "./views/window.ts";
 
 export function createLab(): Lab {
   const lab = new Lab(onceInView()), stage = new Stage(lab);
   lab.onFrame((frame) => lab.messages.follow(frame));
+  startWindow(lab);
+  startFollowing();
   startReadouts(lab);
   startTransport(lab);
   startSettings(lab);
@@ -28,15 +32,6 @@ export function createLab(): Lab {
   startTable(lab);
   startShare(lab);
   publishApi(lab);
-  const speed = byId<HTMLSelectElement>("speed"), stop = byId<HTMLInputElement>("stop-after");
-  speed.addEventListener("change", () => lab.setSpeed(speed.value as "max"));
-  lab.setSpeed(speed.value as "max");
-  stop.addEventListener("change", () => lab.setStopAfter(stop.value).catch((e) => lab.failed(e)));
-  lab.onFrame(() => {
-    byId("run").classList.toggle("primary", !lab.isPlaying);
-    byId("pause").classList.toggle("primary", lab.isPlaying);
-    byId("lab-live").classList.toggle("opening", lab.isOpening);
-  });
   return lab;
 }
 

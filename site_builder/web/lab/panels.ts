@@ -1,38 +1,73 @@
-/** The tabs under the arithmetic. The open one also decides what a press on the grid does. */
-import { all, byId } from "../ui/dom.ts";
+/** The Full lab's tabs, and what a press on the grid does. */
+import { all, byId, onClick, setPressed } from "../ui/dom.ts";
+import { isAskedFor, isFullLab, onScreenChange } from "./screen.ts";
+
+export type Tool = "look" | "paint" | "drive";
 
 export class Panels {
   current = "learn";
+  tool: Tool = "look";
+  private isDriving = false;
+  private hasTable = false;
   private readonly tabs = all('[role="tab"]', byId("lab"));
-  private readonly listeners: ((name: string) => void)[] = [];
+  private readonly listeners: (() => void)[] = [];
 
   constructor() {
     this.tabs.forEach((tab, index) => {
-      tab.addEventListener("click", () => this.show(tab.dataset.panel!));
+      tab.addEventListener("click", () => this.show(tab.dataset.tab!));
       tab.addEventListener("keydown", (event) => {
         const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
         if (to === undefined) return;
         event.preventDefault();
         const next = this.tabs.at(to % this.tabs.length)!;
-        this.show(next.dataset.panel!);
+        this.show(next.dataset.tab!);
         next.focus();
       });
     });
+    onClick("drive", () => {
+      this.isDriving = !this.isDriving;
+      this.render();
+      if (this.isDriving) byId("grid").focus({ preventScroll: true });
+    });
+    onClick("show-table", () => {
+      this.hasTable = !this.hasTable;
+      this.render();
+    });
+    onScreenChange(() => this.render());
   }
 
-  onChange(listener: (name: string) => void): void {
+  onChange(listener: () => void): void {
     this.listeners.push(listener);
   }
 
-  show(name: string): void {
-    if (name === this.current) return;
-    this.current = byId("lab-live").dataset.panel = name;
+  show(tab: string): void {
+    this.current = tab;
+    this.render();
+  }
+
+  /** Whether a panel that lives in a tab is on screen. */
+  has(panel: "edit" | "drive" | "table" | "error-chart" | "policy-chart"): boolean {
+    if (!isFullLab()) return isAskedFor(panel);
+    if (panel === "edit") return this.current === "world";
+    if (panel === "drive") return this.current === "learn" && this.isDriving;
+    return this.current === "inspect" && this.hasTable === (panel === "table");
+  }
+
+  private render(): void {
+    this.tool = this.has("edit") ? "paint" : this.has("drive") ? "drive" : "look";
+    byId("lab-live").dataset.tool = this.tool;
+    setPressed(byId("drive"), this.isDriving);
+    setPressed(byId("show-table"), this.hasTable);
+    byId("panel-inspect").classList.toggle("with-table", this.hasTable);
     for (const tab of this.tabs) {
-      const selected = tab.dataset.panel === name;
+      const selected = tab.dataset.tab === this.current, panel = byId(`panel-${tab.dataset.tab}`);
       tab.setAttribute("aria-selected", String(selected));
       tab.tabIndex = selected ? 0 : -1;
-      byId(`panel-${tab.dataset.panel}`).hidden = !selected;
+      panel.classList.toggle("open", selected);
+      // Outside the Full lab there are no tabs, only some of what they hold.
+      panel.setAttribute("role", isFullLab() ? "tabpanel" : "none");
+      panel.ariaLabel = isFullLab() ? tab.textContent : null;
     }
-    for (const listener of this.listeners) listener(name);
+    for (const listener of this.listeners) listener();
   }
 }

@@ -1,5 +1,6 @@
 /** The strip under the grid that narrates a demo. */
-import { all, byId, element, setText } from "../ui/dom.ts";
+import { followDemo } from "../lab/screen.ts";
+import { byId, element, setPressed, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import { type Beat, goesOnByItself, type Script } from "./script.ts";
 
@@ -17,7 +18,7 @@ export class Caption {
   private readonly title = element("span");
   private readonly text = element("p", { class: "caption-text", "aria-live": "polite" });
   private readonly count = element("span", { class: "caption-count" });
-  private readonly previous = element("button", { class: "quiet" }, t("Back"));
+  private readonly previous = element("button", { class: "quiet caption-back" }, t("Back"));
   private readonly autoplay = element("button", { class: "quiet" }, t("Autoplay"));
   private readonly next = element("button", { class: "primary caption-next" });
   private readonly close = element("button", { class: "quiet" }, t("Leave"));
@@ -25,7 +26,6 @@ export class Caption {
   private readonly bar = element("span", { class: "caption-countdown" });
   /** Whether the reader has asked to go on only by pressing Next. */
   private waits = false;
-  private chart = "";
 
   constructor(private readonly presses: Presses) {
     const { name, title, text, count, previous, autoplay, next, close, bar } = this;
@@ -39,7 +39,7 @@ export class Caption {
       count,
       next,
     );
-    this.box.append(heading, text, buttons, bar);
+    this.box.append(element("div", { class: "caption-box" }, heading, text, buttons, bar));
     previous.addEventListener("click", () => presses.previous());
     next.addEventListener("click", () => presses.next());
     close.addEventListener("click", () => presses.close());
@@ -53,7 +53,7 @@ export class Caption {
     this.box.hidden = false;
     this.setWaiting(waits);
     this.say("");
-    this.chart = script.chart ?? "";
+    followDemo(script.panels);
   }
 
   focus(): void {
@@ -63,14 +63,13 @@ export class Caption {
   hide(): void {
     this.stopCountdown();
     this.box.hidden = true;
-    watch(null);
+    followDemo(null);
   }
 
   /** The lab is on its way to this beat. The last caption stays, faded. */
   approach(at: number, beats: Beat[]): void {
     this.stopCountdown();
     this.box.dataset.state = "moving";
-    watch(this.chart);
     setText(this.count, `${at + 1} / ${beats.length}`);
     this.autoplay.hidden = !goesOnByItself(at, beats);
     setText(this.next, t("Next"));
@@ -93,7 +92,6 @@ export class Caption {
   standBy(): void {
     this.stopCountdown();
     this.box.dataset.state = "standing-by";
-    watch(""); // Step must show its arithmetic.
     this.say(t("You have the controls. Resume takes the lab back to the demo."));
     setText(this.next, t("Resume"));
   }
@@ -104,7 +102,7 @@ export class Caption {
 
   setWaiting(waits: boolean): void {
     this.waits = waits;
-    this.autoplay.setAttribute("aria-pressed", String(!waits));
+    setPressed(this.autoplay, !waits);
     if (waits) this.countdown?.pause();
     else this.countdown?.play();
   }
@@ -113,12 +111,4 @@ export class Caption {
     this.countdown?.cancel();
     this.countdown = null;
   }
-}
-
-/** Keep a chart in view, or with "" the arithmetic. Null puts the lab back as it was. */
-function watch(chart: string | null): void {
-  const boxes = all(".charts > .chart-box", byId("lab"));
-  for (const box of boxes) box.classList.toggle("watched", box.dataset.chart === chart);
-  if (chart === null) delete byId("lab-live").dataset.watching;
-  else byId("lab-live").dataset.watching = chart;
 }

@@ -16,8 +16,8 @@ export interface Beat {
 
 export interface Script {
   title: string;
-  /** The chart to keep in view, in place of the arithmetic. */
-  chart: string | null;
+  /** What the lab shows besides the grid and the caption. */
+  panels: string[];
   beats: Beat[];
 }
 

@@ -45,3 +45,7 @@ export function prefersStillness(): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function setPressed(button: Element, isPressed: boolean): void {
+  button.setAttribute("aria-pressed", String(isPressed));
+}

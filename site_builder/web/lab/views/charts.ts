@@ -1,5 +1,6 @@
 /** The charts in the open panel. One is redrawn at a time, and less often the more it costs. */
 import type { ChartName } from "../../draw/run-charts.ts";
+import { leastText } from "../../draw/theme.ts";
 import { loadBundle } from "../../python/bundles.ts";
 import { all, byId, isPythonStarting } from "../../ui/dom.ts";
 import { sleep } from "../../ui/pacing.ts";
@@ -41,8 +42,9 @@ export function startCharts(lab: Lab): void {
         if (!isStale(box)) continue;
         const started = performance.now(), { width, height } = sizes.get(box)!;
         drawn.set(box, inputs(box, lab.frame));
-        box.replaceChildren(runChart(box.dataset.chart as ChartName, lab.frame, width, height));
-        const isRunning = lab.frame.job || lab.player.isPlaying;
+        const name = box.dataset.chart as ChartName;
+        box.replaceChildren(runChart(name, lab.frame, width, height, { text: leastText() }));
+        const isRunning = lab.isBusy;
         await sleep(isRunning ? 60 + REST_PER_DRAWING * (performance.now() - started) : 0);
       }
     }

@@ -1,4 +1,4 @@
-/** Pointer and keys on the grid: they inspect, paint or drive, as the open panel says. */
+/** Pointer and keys on the grid: they inspect, paint or drive, as the tool in hand says. */
 import { DIRECTIONS } from "../../draw/layout.ts";
 import type { Point } from "../../draw/shapes.ts";
 import { latestOnly } from "../../ui/pacing.ts";
@@ -40,7 +40,7 @@ export function startGridInput(lab: Lab, { grid }: Stage, brush: Brush): void {
   };
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (lab.panels.current !== "edit" || event.button || !grid.layout) return;
+    if (lab.panels.tool !== "paint" || event.button || !grid.layout) return;
     canvas.setPointerCapture(event.pointerId);
     paintTo(pointOf(event));
   });
@@ -57,14 +57,14 @@ export function startGridInput(lab: Lab, { grid }: Stage, brush: Brush): void {
   });
   canvas.addEventListener("click", (event) => {
     if (!grid.layout) return;
-    if (lab.panels.current !== "drive") return moveCursor(grid.layout.stateAt(pointOf(event)));
+    if (lab.panels.tool !== "drive") return moveCursor(grid.layout.stateAt(pointOf(event)));
     const [x, y] = pointOf(event), [agentX, agentY] = grid.layout.centre(lab.frame.agent);
     const pulls = DIRECTIONS.map(([dx, dy]) => dx * (x - agentX) + dy * (y - agentY));
     takeStep(lab, { do: "drive", action: pulls.indexOf(Math.max(...pulls)) });
   });
 
   canvas.addEventListener("focus", () => {
-    const byKeyboard = canvas.matches(":focus-visible") && lab.panels.current !== "drive";
+    const byKeyboard = canvas.matches(":focus-visible") && lab.panels.tool !== "drive";
     if (byKeyboard) moveCursor(cursor ?? lab.frame.agent, true);
   });
   canvas.addEventListener("blur", () => moveCursor(null));
@@ -72,12 +72,12 @@ export function startGridInput(lab: Lab, { grid }: Stage, brush: Brush): void {
     const action = ARROW_KEYS.indexOf(event.key), { rows } = lab.frame.grid;
     const from = cursor ?? lab.frame.agent, width = rows[0].length;
     if (event.altKey || event.metaKey) return;
-    if (action >= 0 && lab.panels.current !== "drive") {
+    if (action >= 0 && lab.panels.tool !== "drive") {
       const within = (at: number, size: number) => Math.max(0, Math.min(at, size - 1));
       const [dx, dy] = DIRECTIONS[action];
       const row = within(Math.floor(from / width) + dy, rows.length);
       moveCursor(row * width + within(from % width + dx, width), true);
-    } else if ((event.key === "Enter" || event.key === " ") && lab.panels.current === "edit") {
+    } else if ((event.key === "Enter" || event.key === " ") && lab.panels.tool === "paint") {
       brush.paint(from);
       brush.lift().then(() => moveCursor(from, true));
     } else if (event.key === "Escape") {

@@ -1,25 +1,22 @@
-/** The choice of view, the card for the cell under the pointer, and value iteration. */
-import { byId, element, onClick, setText } from "../../ui/dom.ts";
+/** The choice of view, and the card for the cell under the pointer. */
+import { byId, element, setText } from "../../ui/dom.ts";
 import { actionNames, tileName } from "../../ui/names.ts";
 import { formatCount, formatNumber } from "../../ui/numbers.ts";
-import { sleep } from "../../ui/pacing.ts";
 import { t } from "../../ui/strings.ts";
 import type { Inspected } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 import type { Stage } from "./stage.ts";
 
-const SWEEP_MS = 250;
-
 export function startInspect(lab: Lab, stage: Stage): void {
   const show = byId<HTMLSelectElement>("show"), path = byId<HTMLInputElement>("show-path");
   const hide = byId<HTMLInputElement>("hide-map");
-  const display = (display: object) => lab.act({ do: "show", display });
+  const display = (display: Record<string, string>) => lab.act({ do: "show", display });
   show.addEventListener("change", () => display({ show: show.value }));
   path.addEventListener("change", () => display({ path: path.checked ? "on" : "off" }));
   hide.addEventListener("change", () => display({ show: hide.checked ? "hidden" : "q" }));
 
   let shownDisplay: unknown, shownCell: unknown;
-  lab.onFrame(({ display, grid, inspected, sweep_change }) => {
+  lab.onFrame(({ display, grid, inspected }) => {
     if (display !== shownDisplay) {
       shownDisplay = display;
       show.value = display.show ?? "q";
@@ -31,41 +28,27 @@ export function startInspect(lab: Lab, stage: Stage): void {
       byId("view-caption"),
       [isPlain ? "" : grid.caption, grid.path_note].filter(Boolean).join(". "),
     );
-    const change = sweep_change === null ? "" : formatNumber(sweep_change, 3);
-    setText(byId("sweep-change"), change && t("Largest change: {change}", { change }));
     if (inspected !== shownCell) renderCard(shownCell = inspected, stage);
   });
 
-  lab.panels.onChange(() => look(lab));
-  startSweeps(lab);
+  let wanted = String([false, true]);
+  lab.panels.onChange(async () => {
+    await lab.ready.catch(() => {}); // Scrolling must not end the recording early.
+    const now = String(Object.values(costlyParts(lab)));
+    if (now !== wanted) look(lab);
+    wanted = now;
+  });
+}
+
+function costlyParts({ panels }: Lab): { measures: boolean; inside: boolean } {
+  const measures = panels.has("error-chart") || panels.has("policy-chart");
+  return { measures, inside: panels.tool !== "paint" };
 }
 
 /** Tell Python which of the costlier parts of a frame are wanted. */
-export function look(lab: Lab, measures = lab.panels.current === "inspect"): Promise<unknown> {
-  const sweeps = lab.panels.current === "plan", inside = lab.panels.current !== "edit";
+export function look(lab: Lab, also: { measures?: true } = {}): Promise<unknown> {
   // If Python cannot start, the lab already says so.
-  return lab.send({ do: "look", measures, sweeps, inside }).catch(() => {});
-}
-
-function startSweeps(lab: Lab): void {
-  const toggle = byId("sweep-on");
-  let spell: object | null = null;
-  const setSpell = (next: object | null) => {
-    spell = next;
-    toggle.setAttribute("aria-pressed", String(!!next));
-  };
-  onClick("sweep", () => lab.act({ do: "sweep" }));
-  onClick("sweep-restart", () => lab.act({ do: "restart_sweeps" }));
-  onClick("sweep-on", async () => {
-    const mine = spell ? null : {};
-    setSpell(mine);
-    while (mine && spell === mine) {
-      const worked = await lab.act({ do: "sweep" });
-      if (!worked || (lab.frame.sweep_change ?? 1) < 1e-9) setSpell(null);
-      await sleep(SWEEP_MS);
-    }
-  });
-  lab.panels.onChange(() => setSpell(null));
+  return lab.send({ do: "look", ...costlyParts(lab), ...also }).catch(() => {});
 }
 
 export function describeCell({ name, tile, values, optimal, visits }: Inspected): string {

@@ -1,5 +1,5 @@
-/** Shortcuts and driving. Keys work only while the lab has focus, and never while typing. */
-import { all, byId } from "../../ui/dom.ts";
+/** Shortcuts, driving and the clicker. Letters work only while the lab has focus. */
+import { all, byId, onClick } from "../../ui/dom.ts";
 import type { Lab } from "../lab.ts";
 import { ARROW_KEYS } from "./grid-input.ts";
 import { takeStep } from "./transport.ts";
@@ -10,39 +10,74 @@ const BUTTONS: Record<string, string> = {
   n: "skip",
   e: "hundred",
   0: "reset",
+  f: "full-lab",
+  "?": "open-keys",
 };
+const TYPED_IN = "select, textarea, input:not([type])";
 
 export function startKeyboard(lab: Lab): void {
   const drive = (action: number) => takeStep(lab, { do: "drive", action });
-  for (const button of all("[data-action]", byId("panel-drive"))) {
+  for (const button of all("[data-action]", byId("lab"))) {
     button.addEventListener("click", () => drive(Number(button.dataset.action)));
   }
-  // After a click on its tab, the arrow keys should drive at once, not move between tabs.
-  byId("tab-drive").addEventListener("click", () => byId("grid").focus({ preventScroll: true }));
-  lab.panels.onChange((name) => (name === "drive" || name === "edit") && lab.pause());
+  const list = byId<HTMLDialogElement>("keys");
+  onClick("open-keys", () => list.showModal());
+  onClick("keys-close", () => list.close());
 
   const actionFor = (event: KeyboardEvent, target: Element): (() => unknown) | undefined => {
     const key = event.key.toLowerCase(), arrow = ARROW_KEYS.indexOf(event.key);
+    const { tool } = lab.panels;
     if (event.ctrlKey || event.metaKey) {
-      if (lab.panels.current !== "edit" || (key !== "z" && key !== "y")) return;
+      if (tool !== "paint" || (key !== "z" && key !== "y")) return;
       return () => byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
     }
     if (arrow >= 0) {
-      const drives = lab.panels.current === "drive" && !target.matches('[type="range"]');
-      return drives ? () => drive(arrow) : undefined;
+      return tool === "drive" && !target.matches('[type="range"]') ? () => drive(arrow) : undefined;
     }
-    if (key === "r") return () => lab.player.isPlaying ? lab.pause() : lab.play();
-    if (key === "?") return () => lab.showPanel("keys");
+    if (tool === "paint" && /^[1-9]$/.test(key)) {
+      return () => all("[data-tile]")[Number(key) - 1]?.click();
+    }
+    if (key === "r") return () => lab.isPlaying ? lab.pause() : lab.play();
+    if (key === "g") return () => byId("grid").focus();
     return Object.hasOwn(BUTTONS, key) ? () => byId(BUTTONS[key]).click() : undefined;
   };
 
   byId("lab-live").addEventListener("keydown", (event) => {
     const target = event.target as Element;
-    const isTyping = target.matches("select, textarea, input:not([type])");
-    if (isTyping || event.defaultPrevented || event.altKey) return;
+    if (target.matches(TYPED_IN) || event.defaultPrevented || event.altKey) return;
     const action = actionFor(event, target);
     if (!action) return;
     event.preventDefault();
     action();
   });
+  startClicker(lab);
+}
+
+/** In view=present, wherever the focus is. A slider must not take Page Down for itself. */
+function startClicker(lab: Lab): void {
+  const root = document.documentElement;
+  addEventListener("keydown", (event) => {
+    const { key, altKey, ctrlKey, metaKey } = event, target = event.target as Element;
+    if (!root.matches(".lab-only") || altKey || ctrlKey || metaKey) return;
+    if (target.closest("dialog, textarea")) return;
+    const take = (action: () => unknown) => {
+      event.preventDefault();
+      event.stopPropagation();
+      action();
+    };
+    if (key === "Escape" && parent !== window) return take(() => parent.focus());
+    if (root.dataset.view !== "present") return;
+    const hasOwnArrows = lab.panels.tool !== "look" ||
+      target.matches(`${TYPED_IN}, [type="range"], [role="tab"]`);
+    if (key === "PageDown" || (key === "ArrowRight" && !hasOwnArrows)) take(() => turn(1));
+    if (key === "PageUp" || (key === "ArrowLeft" && !hasOwnArrows)) take(() => turn(-1));
+  }, { capture: true });
+}
+
+function turn(by: 1 | -1): void {
+  const caption = byId("lab-caption");
+  if (caption.hidden) return byId(by > 0 ? "step" : "back").click();
+  caption.querySelector<HTMLElement>(by > 0 ? ".caption-next" : ".caption-back")!.click();
+  // After a demo's last beat, the next press belongs to the deck around the frame.
+  if (caption.hidden && parent !== window) parent.focus();
 }

@@ -1,6 +1,7 @@
-/** The Edit map panel. */
-import { all, byId, onClick } from "../../ui/dom.ts";
+/** The brushes, and the rest of what edits the map. */
+import { all, byId, onClick, setPressed } from "../../ui/dom.ts";
 import type { Lab } from "../lab.ts";
+import { attemptFrom } from "./attempt.ts";
 
 /** Sends a stroke's cells in batches, as fast as Python takes them. A stroke is one undo. */
 export class Brush {
@@ -21,7 +22,6 @@ export class Brush {
       const cells = stroke.unsent.splice(0), before = lab.frame.settings.map;
       if (!cells.length) return;
       lab.messages.frozen = true;
-      lab.address.joinRuns = stroke.changedMap;
       await lab.act({ do: "paint", cells, tile, same_stroke: stroke.changedMap });
       stroke.changedMap ||= lab.frame.settings.map !== before;
     });
@@ -31,7 +31,7 @@ export class Brush {
     const { lab } = this;
     this.stroke = null;
     return this.sending = this.sending.then(() => {
-      lab.messages.frozen = lab.address.joinRuns = false;
+      lab.messages.frozen = false;
       lab.messages.follow(lab.frame);
     });
   }
@@ -40,9 +40,11 @@ export class Brush {
 export function startMapEditor(lab: Lab): Brush {
   const brush = new Brush(lab), buttons = all("[data-tile]");
   for (const button of buttons) {
-    button.addEventListener("click", () => {
+    button.addEventListener("click", ({ detail: clicks }) => {
       brush.tile = button.dataset.tile!;
-      for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
+      for (const other of buttons) setPressed(other, other === button);
+      // Picked by keyboard, a brush goes straight to the grid.
+      if (!clicks) byId("grid").focus();
     });
   }
 
@@ -50,7 +52,7 @@ export function startMapEditor(lab: Lab): Brush {
   const text = byId<HTMLTextAreaElement>("map-text");
   for (const input of [rows, columns]) {
     input.addEventListener("change", () => {
-      lab.act({ do: "resize", rows: rows.value, columns: columns.value });
+      attemptFrom(lab, input, { do: "resize", rows: rows.value, columns: columns.value });
     });
   }
   // A typed map stays until it has been used, whatever else changes the lab's.
@@ -58,7 +60,9 @@ export function startMapEditor(lab: Lab): Brush {
   text.addEventListener("input", () => isTyped = text.value !== "");
   onClick("map-apply", async () => {
     isTyped = false;
-    if (!await lab.act({ do: "paste", text: text.value })) isTyped = true;
+    if (!await attemptFrom(lab, byId("map-apply"), { do: "paste", text: text.value })) {
+      isTyped = true;
+    }
   });
   onClick("undo", () => lab.act({ do: "undo" }));
   onClick("redo", () => lab.act({ do: "redo" }));

@@ -2,6 +2,7 @@
 import { byId, element, setText } from "../../ui/dom.ts";
 import { formatCount, formatNumber } from "../../ui/numbers.ts";
 import { oncePerScreenFrame } from "../../ui/pacing.ts";
+import { t } from "../../ui/strings.ts";
 import type { Frame, Line, Phase } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 
@@ -46,23 +47,21 @@ export function announce(text: string): void {
 
 /** Within a run. Otherwise all that is below would jump whenever a longer number wraps a line. */
 function keepGreatestHeight(box: HTMLElement, lab: Lab): void {
-  const observer = new ResizeObserver(([{ borderBoxSize }]) => {
-    box.style.minHeight = `${borderBoxSize[0].blockSize}px`;
+  let width = 0;
+  const observer = new ResizeObserver(([{ borderBoxSize: [{ inlineSize, blockSize }] }]) => {
+    if (inlineSize === width) box.style.minHeight = `${blockSize}px`;
+    else startAfresh();
+    width = inlineSize;
   });
   const startAfresh = () => {
     box.style.minHeight = "";
     observer.disconnect();
     requestAnimationFrame(() => observer.observe(box)); // By then the new words are in it.
   };
-  let run = lab.frame.run, width = 0;
+  let run = lab.frame.run;
   lab.onFrame((frame) => {
     if (frame.run !== run) startAfresh();
     run = frame.run;
-  });
-  addEventListener("resize", () => {
-    // A phone's address bar resizes the window too, but not across.
-    if (innerWidth !== width) startAfresh();
-    width = innerWidth;
   });
   // The lab's own font comes before Python does. Later ones are the lesson's.
   document.fonts.addEventListener("loadingdone", startAfresh);
@@ -73,14 +72,18 @@ function keepGreatestHeight(box: HTMLElement, lab: Lab): void {
 function renderCounters(frame: Frame): void {
   const number = (value: number | null) => value === null ? "–" : formatNumber(value, 3);
   const texts = {
-    "episode": formatCount(frame.episode),
+    "episode": formatCount(frame.step_episode),
     "episode-steps": formatCount(frame.episode_steps),
     "total-steps": formatCount(frame.total_steps),
-    "epsilon": number(frame.epsilon),
     "last-return": number(frame.last_return),
     "mean-return": number(frame.mean_return),
   };
   for (const [name, text] of Object.entries(texts)) setText(byId(`readout-${name}`), text);
+  // Under decay, the slider has where a rate began, and its label where it has got to.
+  for (const rate of ["alpha", "epsilon"] as const) {
+    const decays = frame.settings[`${rate}_decay`] !== 1, readout = byId(`readout-${rate}`);
+    setText(readout, decays ? t("now {value}", { value: formatNumber(frame[rate], 2) }) : "");
+  }
 }
 
 function lineElement(line: Line): HTMLElement {

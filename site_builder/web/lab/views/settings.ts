@@ -1,9 +1,10 @@
 /** Every control with a data-setting. Python checks what is typed. */
 import { applies } from "../../ui/applies.ts";
-import { all, byId } from "../../ui/dom.ts";
+import { all, byId, onClick, prefersStillness } from "../../ui/dom.ts";
 import { latestOnly } from "../../ui/pacing.ts";
 import type { Frame, Settings } from "../frame.ts";
 import type { Lab } from "../lab.ts";
+import { attemptFrom } from "./attempt.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement;
 
@@ -24,7 +25,7 @@ export function startSettings(lab: Lab): void {
       control.value = key === "world" && edited ? "" : String(settings[key]);
       control.removeAttribute("aria-invalid");
     }
-    for (const field of all("[data-algorithms]", byId("lab"))) {
+    for (const field of all("[data-for]", byId("lab"))) {
       field.hidden = !applies(field, settings.algo, settings.code);
     }
   };
@@ -33,25 +34,40 @@ export function startSettings(lab: Lab): void {
   for (const control of controls) {
     const key = control.dataset.setting!;
     const commit = latestOnly(async (value: string) => {
+      control.classList.remove("typing");
       const code = key === "algo" && value === "custom" ? { code: readersCode } : {};
-      const worked = await lab.act({ do: "set", changes: { [key]: value, ...code } });
+      const changes = { [key]: value, ...code };
+      const worked = await attemptFrom(lab, control, { do: "set", changes });
       if (control.value !== value) return;
       ahead.delete(control);
-      // A refused entry stays, to be corrected, until the settings next change.
-      if (worked || control.type !== "text") render(lab.frame);
+      // A box shows the value in use. Only a list, which is long to type again, stays to be mended.
+      const isList = control.type === "text" && typeof lab.frame.settings[key] === "string";
+      if (worked || !isList) render(lab.frame);
       else control.setAttribute("aria-invalid", "true");
     });
-    control.addEventListener("input", () => ahead.add(control));
+    control.addEventListener("input", () => {
+      ahead.add(control);
+      control.classList.toggle("typing", control.type === "text");
+    });
     control.addEventListener(control.type === "range" ? "input" : "change", () => {
       ahead.add(control);
       commit(control.value);
     });
     // Typing the old value back fires no change, yet it is how to undo the decay of α or ε.
     const isAsBefore = () => control.value === String(lab.frame.settings[key]);
-    control.addEventListener("blur", () => isAsBefore() && ahead.delete(control));
+    control.addEventListener("blur", () => {
+      control.classList.remove("typing");
+      if (isAsBefore()) ahead.delete(control);
+    });
     control.addEventListener("keydown", (event) => {
       const isEnter = (event as KeyboardEvent).key === "Enter";
       if (isEnter && ahead.has(control) && isAsBefore()) commit(control.value);
     });
   }
+
+  onClick("more-settings", () => {
+    const fields = byId("learner-settings"), behavior = prefersStillness() ? "auto" : "smooth";
+    fields.querySelector<HTMLElement>(":not([hidden]) > input")!.focus({ preventScroll: true });
+    fields.scrollIntoView({ block: "nearest", behavior });
+  });
 }

@@ -1,34 +1,39 @@
 /** Links, embed code, saved files and exports. */
-import { gridShapes } from "../../draw/grid.ts";
+import { gridFigure } from "../../draw/figure.ts";
 import type { ChartName } from "../../draw/run-charts.ts";
-import { toSvg } from "../../draw/svg.ts";
-import { byId, element, messageOf, onClick } from "../../ui/dom.ts";
+import { byId, element, onClick } from "../../ui/dom.ts";
 import { standaloneSvg, toPng } from "../../ui/export.ts";
 import { copyText, download } from "../../ui/files.ts";
 import { t } from "../../ui/strings.ts";
 import type { Lab } from "../lab.ts";
+import { attemptFrom } from "./attempt.ts";
 import { loadCharts } from "./charts.ts";
 import { look } from "./inspect.ts";
 
 const LARGEST_FILE = 4_000_000;
 
 export function startShare(lab: Lab): void {
-  const say = (text: string) => byId("share-status").textContent = text;
   const on = (id: string, action: () => Promise<unknown>) =>
-    onClick(id, () => action().catch((error) => lab.tell(messageOf(error))));
-  const save = async (name: string, question: string) =>
-    download(`${lab.frame.settings.world}-${name}`, await lab.ask<string>({ do: question }));
+    onClick(id, () => {
+      lab.messages.clear();
+      action().catch((error) => lab.messages.refuse(error, byId(id)));
+    });
+  const save = async (name: string, question: "saved_file" | "q_table_csv" | "episodes_csv") =>
+    download(`${lab.frame.settings.world}-${name}`, await lab.ask({ do: question }));
 
   const copy = async (view: string, wrap: (url: string) => string, done: string) => {
     lab.stopOpening();
-    const link = await lab.ask<string | null>({ do: "shared_link", view });
+    const link = await lab.ask({ do: "shared_link", view });
     if (link === null) {
-      say(t("This run's history is too long for a link. Use Save experiment, and send the file."));
-      return byId("save-file").focus();
+      byId("save-file").focus();
+      throw new Error(
+        t("This run's history is too long for a link. Use Save experiment, and send the file."),
+      );
     }
-    if (await copyText(wrap(`${location.href.split("#")[0]}#${link}`))) say(done);
+    if (await copyText(wrap(`${location.href.split("#")[0]}#${link}`))) lab.messages.confirm(done);
   };
   on("copy-link", () => copy("page", (url) => url, t("Link copied.")));
+  on("copy-present", () => copy("present", (url) => url, t("Link copied.")));
   on("copy-embed", () => copy("lab", embedCode, t("Embed code copied.")));
   on("save-file", () => save("experiment.json", "saved_file"));
   on("export-q", () => save("q-table.csv", "q_table_csv"));
@@ -45,8 +50,9 @@ export function startShare(lab: Lab): void {
     // One byte past the limit is enough for Python to refuse it.
     const text = await picker.files?.[0]?.slice(0, LARGEST_FILE + 1).text();
     picker.value = "";
-    if (text !== undefined && await lab.act({ do: "open_file", text })) {
-      say(t("Experiment opened."));
+    if (text === undefined) return;
+    if (await attemptFrom(lab, byId("open-file"), { do: "open_file", text })) {
+      lab.messages.confirm(t("Experiment opened."));
     }
   });
 }
@@ -57,19 +63,13 @@ function embedCode(src: string): string {
 }
 
 async function figure(lab: Lab, name: string): Promise<SVGElement> {
-  if (name === "grid") {
-    const { grid, agent, step } = lab.frame;
-    const [rows, columns] = [grid.rows.length, grid.rows[0].length];
-    const cell = Math.floor(Math.min(120, 1600 / Math.max(rows, columns)));
-    const [width, height] = [columns * cell + 32, rows * cell + 32];
-    return toSvg(gridShapes(grid, { agent, step }, width, height), width, height);
-  }
+  if (name === "grid") return gridFigure(lab.frame);
   let { frame } = lab;
   if (name === "error" || name === "policy") {
     await lab.pause();
-    await look(lab, true);
+    await look(lab, { measures: true });
     frame = await lab.until(({ measures }) => measures.complete);
     await look(lab);
   }
-  return (await loadCharts()).runChart(name as ChartName, frame, 640, 360);
+  return (await loadCharts()).chartFigure(name as ChartName, frame);
 }

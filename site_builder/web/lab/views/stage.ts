@@ -1,8 +1,9 @@
 /** The grid, the pictures beside it, and the legend. */
+import { keyIcon, overlayOf } from "../../draw/figure.ts";
+import { scaleEnds } from "../../draw/grid.ts";
 import { GridView } from "../../draw/grid-view.ts";
 import type { Overlay } from "../../draw/overlay.ts";
 import { byId, element, isPythonStarting, prefersStillness, setText } from "../../ui/dom.ts";
-import { formatBrief } from "../../ui/numbers.ts";
 import type { Frame, Picture } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 
@@ -15,6 +16,7 @@ const LANDSCAPE = 1.4;
 export class Stage {
   readonly grid = new GridView(byId<HTMLCanvasElement>("grid"));
   private readonly beside: { figure: HTMLElement; view: GridView }[] = [];
+  private keys = "";
   private last = { steps: -1, phase: null as string | null, at: 0 };
 
   constructor(private readonly lab: Lab) {
@@ -25,15 +27,14 @@ export class Stage {
     const { phase, term, before } = this.lab;
     const picture = phase === "choose" || phase === "act" ? before.grid : frame.grid;
     const overlay: Overlay = {
-      agent: frame.agent,
-      step: frame.step,
+      ...overlayOf(frame),
       phase,
       spotlight: term,
       cursor: frame.inspected?.state,
     };
     this.grid.show(picture, overlay, this.moveDuration(frame));
     this.renderBeside(frame);
-    renderLegend(picture);
+    this.renderLegend(picture);
   }
 
   /** The agent glides through single steps, as long as they come slowly enough to follow. */
@@ -49,8 +50,8 @@ export class Stage {
     const box = byId("beside");
     box.hidden = !beside.length;
     const shape = grid.rows[0].length / grid.rows.length;
-    byId("stage").classList.toggle("long-map", shape > LONG_MAP);
-    byId("lab-top").classList.toggle("landscape", shape > LANDSCAPE);
+    byId("lab-live").classList.toggle("long-map", shape > LONG_MAP);
+    byId("lab-live").classList.toggle("landscape", shape > LANDSCAPE);
     while (this.beside.length < beside.length) {
       const canvas = element("canvas", { "aria-hidden": "true" });
       const figure = element("figure", {}, element("figcaption"), element("div", {}, canvas));
@@ -66,12 +67,17 @@ export class Stage {
       view.show(picture);
     });
   }
-}
 
-function renderLegend({ palette, scale, marks }: Picture): void {
-  const signed = palette === "value";
-  byId("ramp").classList.toggle("amount", !signed);
-  setText(byId("scale-low"), signed ? formatBrief(-scale) : "0");
-  setText(byId("scale-high"), (signed ? "+" : "") + formatBrief(scale));
-  byId("legend-marks").hidden = !marks.length;
+  private renderLegend(picture: Picture): void {
+    const [low, high] = scaleEnds(picture);
+    byId("ramp").classList.toggle("amount", picture.palette !== "value");
+    setText(byId("scale-low"), low);
+    setText(byId("scale-high"), high);
+    byId("key-agent").hidden = byId("key-updated").hidden = !picture.shows_agent;
+    byId("key-arrow").hidden = !picture.arrows || !!picture.chances;
+    if (this.keys === String(picture.keys)) return;
+    this.keys = String(picture.keys);
+    const keys = picture.keys.map(([sign, text]) => element("span", {}, keyIcon(sign), text));
+    byId("legend-keys").replaceChildren(...keys);
+  }
 }

@@ -12,7 +12,7 @@ export function startTable(lab: Lab): void {
   const pager = byId<HTMLSelectElement>("table-row");
 
   const render = oncePerScreenFrame(() => {
-    if (lab.panels.current !== "table") return;
+    if (!lab.panels.has("table")) return;
     const { rows } = lab.frame.grid, tiles = rows.join(""), width = rows[0].length;
     const paged = tiles.length > MOST_CELLS_AT_ONCE, q = unpack(lab.frame.q);
     byId("table-paging").hidden = !paged;

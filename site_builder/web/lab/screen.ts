@@ -1,0 +1,154 @@
+/**
+ * Which of the lab's parts are on screen. The answer goes on <html> for lab-layout.css. It cannot
+ * wait for Python or for the main script, so head.ts asks for it too.
+ */
+const FULL = ["full"], BARE = ["grid", "run"];
+const VIEW_PANELS: Record<string, string[]> = {
+  lab: FULL,
+  present: [...BARE, "speed", "counters", "update", "alpha", "gamma", "epsilon"],
+};
+const STORED = "qlab-full-lab";
+/** Here a demo has room for the grid, its caption and one panel. */
+const CRAMPED = "(max-width: 32rem), (max-height: 36rem)";
+
+const root = document.documentElement;
+const listeners: (() => void)[] = [];
+
+/** Who has asked for which panels, the weightiest first. */
+const asked = {
+  link: null as string[] | null,
+  demo: null as string[] | null,
+  view: null as string[] | null,
+  section: null as string[] | null,
+};
+/** The reader keeps the Full lab, whatever the text asks for. */
+let keepsFull = stored("sessionStorage") ?? stored("localStorage") ?? false;
+/** For or against the Full lab, until other panels are asked for. */
+let exception: boolean | null = null;
+let hasArrived = false, shown = BARE;
+
+/** Obey an address's `view` and `panels`. A new link with settings opens the Full lab. */
+export function followView(fragment: string, isNewLink = !history.state): void {
+  const keys = new URLSearchParams(fragment.toLowerCase().replaceAll("%3d", "="));
+  const view = keys.get("view")?.trim() ?? "", isAlone = Object.hasOwn(VIEW_PANELS, view);
+  const named = panelsIn(keys.get("panels") ?? "");
+  const [link, ofView] = [named.length ? named : null, isAlone ? VIEW_PANELS[view] : null];
+  if (String(link) !== String(asked.link) || ofView !== asked.view) exception = null;
+  [asked.link, asked.view] = [link, ofView];
+  root.dataset.view = isAlone ? view : "page";
+  root.classList.toggle("lab-only", isAlone);
+
+  const hasSettings = [...keys].some(([key, value]) => value && key !== "view");
+  if (isNewLink && hasSettings && !keys.has("demo") && !link && !isAlone) {
+    // A link in the text lends the Full lab until the next section. One from outside keeps it.
+    if (hasArrived) exception = true;
+    else store("sessionStorage", keepsFull = true);
+  }
+  hasArrived = true;
+  render();
+}
+
+/** The text has reached a `::panels` line, which lists these. None is the top of the page. */
+export function followSection(names?: string): void {
+  asked.section = names === undefined ? null : [...BARE, ...panelsIn(names)];
+  render();
+}
+
+/** Null once the demo is over. */
+export function followDemo(panels: string[] | null): void {
+  const own = matchMedia(CRAMPED).matches ? panels?.slice(0, 1) : panels && ["run", ...panels];
+  asked.demo = own ? ["grid", ...own] : null;
+  exception = null;
+  root.classList.toggle("demo-showing", !!panels);
+  render();
+}
+
+/** The reader has read on, so a Full lab that a link in the text opened gives way. */
+export function endException(): void {
+  if (asked.link ?? asked.demo ?? asked.view) return;
+  exception = null;
+  render();
+}
+
+export function toggleFullLab(): void {
+  exception = !isFullLab();
+  if (!(asked.link ?? asked.demo ?? asked.view)) {
+    keepsFull = exception;
+    store("sessionStorage", keepsFull);
+    store("localStorage", keepsFull);
+  }
+  render();
+}
+
+export function isFullLab(): boolean {
+  return shown === FULL;
+}
+
+/** Whether this panel is among the few on screen, outside the Full lab. */
+export function isAskedFor(panel: string): boolean {
+  return shown.includes(panel);
+}
+
+export function onScreenChange(listener: () => void): void {
+  listeners.push(listener);
+}
+
+function wanted(): string[] {
+  const lab = document.getElementById("lab");
+  const opening = lab?.dataset.opening ?? "";
+  const ofText = keepsFull ? FULL : asked.section ?? [...BARE, ...panelsIn(opening)];
+  const panels = asked.link ?? asked.demo ?? asked.view ?? ofText;
+  if (exception ?? panels.includes("full")) return FULL;
+  return panels.includes("full") ? [...BARE, "update"] : panels;
+}
+
+function render(): void {
+  if (!document.getElementById("lab")) return whenLabArrives(render);
+  shown = wanted();
+  const hasGrid = shown === FULL || shown.includes("grid");
+  const hasDock = !!asked.demo || shown.some((name) => !["grid", "run", "speed"].includes(name));
+  const state = {
+    lab: shown === FULL ? "full" : "guided",
+    shown: shown.join(" "),
+    parts: hasGrid ? hasDock ? "both" : "grid" : "dock",
+  };
+  for (const [key, value] of Object.entries(state)) {
+    if (root.dataset[key] !== value) root.dataset[key] = value;
+  }
+  for (const listener of listeners) listener();
+}
+
+function whenLabArrives(action: () => void): void {
+  new MutationObserver((_changes, observer) => {
+    if (!document.getElementById("lab")) return;
+    observer.disconnect();
+    action();
+  }).observe(root, { childList: true, subtree: true });
+}
+
+/** Python names any that are unknown. */
+function panelsIn(text: string): string[] {
+  const symbols: Record<string, string> = { α: "alpha", γ: "gamma", ε: "epsilon", λ: "lambda" };
+  return text.split(/[\s,]+/).filter(Boolean).map((word) =>
+    word.replace(/^[αγελ]$/, (symbol) => symbols[symbol])
+      .replaceAll("-", "_").replace("_chart", "-chart")
+  );
+}
+
+type Store = "localStorage" | "sessionStorage";
+
+function stored(store: Store): boolean | null {
+  try {
+    return JSON.parse(globalThis[store].getItem(STORED) ?? "null");
+  } catch {
+    return null; // A sandboxed frame has no storage.
+  }
+}
+
+function store(store: Store, isKept: boolean): void {
+  try {
+    globalThis[store].setItem(STORED, String(isKept));
+  } catch {
+    // Then the choice lasts as long as the page.
+  }
+}

@@ -1,0 +1,44 @@
+/** The buttons that give the lab more or less of the screen. */
+import { all, byId, onClick, setPressed } from "../../ui/dom.ts";
+import type { Lab } from "../lab.ts";
+import { followView, isFullLab, onScreenChange, toggleFullLab } from "../screen.ts";
+
+export function startWindow(lab: Lab): void {
+  const root = document.documentElement;
+  const coverText = (covers: boolean) => {
+    root.classList.toggle("whole-window", covers);
+    setPressed(byId("whole-window"), covers);
+    for (const part of all(".page > :not(#lab), .notices")) part.inert = covers;
+  };
+  onClick("whole-window", () => coverText(!root.matches(".whole-window")));
+  // The editor takes the text's side of the window.
+  onClick("open-editor", () => coverText(false));
+
+  onClick("full-lab", toggleFullLab);
+  onScreenChange(() => {
+    setPressed(byId("full-lab"), isFullLab());
+    if (!isFullLab() && root.matches(".whole-window")) coverText(false);
+  });
+
+  const fullScreen = byId("full-screen");
+  fullScreen.hidden = !document.fullscreenEnabled;
+  onClick(
+    fullScreen.id,
+    () => document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
+  );
+  document.addEventListener("fullscreenchange", () => {
+    setPressed(fullScreen, !!document.fullscreenElement);
+  });
+
+  onClick("back-to-text", () => lab.history.returnToText());
+  lab.onFrame(() => {
+    // A demo's caption has a way back of its own.
+    byId("back-to-text").hidden = !lab.history.cameFromText || !byId("lab-caption").hidden;
+  });
+
+  const isNewLink = !history.state && location.hash.includes("=");
+  followView(location.hash.slice(1));
+  // On a phone the title must not push a link's buttons off the screen.
+  const isCutOff = () => byId("speed").getBoundingClientRect().bottom > innerHeight;
+  if (isNewLink && isFullLab() && parent === window && isCutOff()) byId("lab").scrollIntoView();
+}
