@@ -31,4 +31,5 @@ def init(
     print(f"The course is in {folder.resolve()}. In that folder:")
     print("  qlab serve    previews it while you edit content/")
     print("  qlab build    writes dist/index.html")
-    print("To publish, push it to GitHub and set Settings > Pages > Source to GitHub Actions.")
+    print("To publish, make a public GitHub repository, set Settings > Pages > Source to")
+    print("GitHub Actions, then push.")

@@ -33,10 +33,6 @@ class Article:
     """The outermost headings, each with those one level below it."""
 
     @property
-    def sections(self) -> list[Heading]:
-        return [heading for heading, _topics in self.contents]
-
-    @property
     def html(self) -> Markup:
         return Markup().join(chapter.html for chapter in self.chapters)
 

@@ -109,5 +109,6 @@ def _copy_of(address: str, place: Place) -> Path:
 
 def _hint(name: str, folder: Path) -> str:
     images = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in MEDIA_TYPES)
+    images = (path for path in images if path.is_file())
     match = closest(name, (path.relative_to(folder).as_posix() for path in images))
     return f'Did you mean "{match}"?' if match else "Paths start from the content folder."

@@ -67,7 +67,7 @@ def test_site_settings_reach_the_page_as_text(html):
 
 
 def test_translations_reach_templates_and_scripts_as_text(html):
-    assert "&lt;Inhalt&gt;</h2>" in html
+    assert "&lt;Inhalt&gt;</strong>" in html
     data = json.loads(re.search(r'id="page-data">(.*?)</script>', html, re.DOTALL)[1])
     assert data["strings"] == {"Contents": "<Inhalt>", "Step": "</script>Schritt"}
 

@@ -24,7 +24,8 @@ export function startContents(): () => void {
     }
     const chapter = current?.closest(".of-chapters > li")?.querySelector("a");
     const names = [...new Set([chapter, current])].flatMap((link) => link?.textContent ?? []);
-    setText(byId("reading-place"), names.join(" › "));
+    const isPinned = summary.getBoundingClientRect().top < summary.offsetHeight;
+    setText(byId("reading-place"), isPinned ? names.join(" › ") : "");
   }
 
   let isDue = false;

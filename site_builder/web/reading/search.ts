@@ -77,7 +77,8 @@ function item({ block, text, where }: Passage, spans: Span[]): HTMLElement {
     text.lastIndexOf(" ", spans[0][0] - LETTERS_BEFORE) + 1,
     spans[0][0] - 2 * LETTERS_BEFORE,
   );
-  const end = Math.max(spans[0][1], spans[0][0] + LETTERS_AFTER);
+  const limit = Math.max(spans[0][1], spans[0][0] + LETTERS_AFTER);
+  const end = limit + text.slice(limit, limit + LETTERS_BEFORE).search(/ |$/);
   const excerpt = element(isHeading(block) ? "strong" : "span", {}, start ? "… " : "");
   let at = start;
   for (const [from, to] of spans) {
