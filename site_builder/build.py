@@ -16,6 +16,7 @@ from qengine.experiments.fragment import read_pairs
 from site_builder.content.citation import bibtex, plain_citation
 from site_builder.content.project import Contribution, Project, load_project
 from site_builder.features import comparisons, exercises, lab, lesson
+from site_builder.features.demo_recordings import record_demos
 from site_builder.features.lesson.demos import Demos
 from site_builder.markdown.article import Article, render_article
 from site_builder.markdown.late_images import with_late_images
@@ -129,7 +130,7 @@ def assemble(content: Content) -> str:
         content=replace(content, body=body),
         images=images,
         attachments=attachments,
-        assets=page_assets(shown_text, numpy=project.site.numpy),
+        assets=page_assets(shown_text, project.site.numpy, record_demos(content.page_data)),
         css=Markup(project.markdown.formulas.css + project.site.colours.css + project.stylesheet),
         icon=data_url("image/svg+xml", read_text(TEMPLATES / "icon.svg").encode()),
     )

@@ -55,29 +55,49 @@ def chromium():
 
 
 @contextmanager
-def firefox():
+def firefox_driver(downloads=None):
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr") or tool("firefox")
     options.add_argument("-headless")
+    if downloads:
+        options.set_preference("browser.download.folderList", 2)
+        options.set_preference("browser.download.dir", str(downloads))
     with webdriver.Firefox(options, webdriver.FirefoxService(tool("geckodriver"))) as driver:
-        yield _evaluator(driver)
+        yield driver
 
 
 @contextmanager
-def webkit():
+def webkit_driver(downloads=None):
     options = webdriver.WebKitGTKOptions()
     found = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
     options.binary_location = str(found[-1]) if found else tool("MiniBrowser")
     options.add_argument("--automation")
     with _virtual_screen() as display:
         environment = os.environ | {"DISPLAY": display}
+        if downloads:
+            (downloads / "user-dirs.dirs").write_text(f'XDG_DOWNLOAD_DIR="{downloads}"\n')
+            environment["XDG_CONFIG_HOME"] = str(downloads)
         service = webdriver.WebKitGTKService(tool("WebKitWebDriver"), env=environment)
         with webdriver.WebKitGTK(options, service) as driver:
-            yield _evaluator(driver)
+            yield driver
+
+
+@contextmanager
+def firefox():
+    with firefox_driver() as driver:
+        yield _evaluator(driver)
+
+
+@contextmanager
+def webkit():
+    with webkit_driver() as driver:
+        yield _evaluator(driver)
 
 
 # Each gives `evaluate(url, function)`: load the page, and await a JavaScript function's result.
 BROWSERS = {"Chromium": chromium, "Firefox": firefox, "WebKit": webkit}
+# Each gives Selenium's driver, for real clicks, keys and touches.
+DRIVERS = {"Firefox": firefox_driver, "WebKit": webkit_driver}
 
 
 def _evaluator(driver):

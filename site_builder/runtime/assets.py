@@ -45,7 +45,7 @@ def prepare_assets() -> None:
         start(lambda: (inline_layers(numpy=False), _inline_scripts(bundles())))
 
 
-def page_assets(text: str, numpy: bool = False) -> Assets:
+def page_assets(text: str, numpy: bool = False, demos: bytes = b"{}") -> Assets:
     """The assets of a page that shows `text`, which decides what the fonts must cover."""
     wasm, layers = start(partial(inline_wasm, numpy)), start(partial(inline_layers, numpy))
     code = bundles()
@@ -58,6 +58,7 @@ def page_assets(text: str, numpy: bool = False) -> Assets:
         unpacker_url=f"data:text/javascript;base64,{_base64(code['workers']['unpacker'].encode())}",
         inlined={
             "decoder": inline_decoder(),
+            "demos": inline(demos, "the demos' recordings"),
             **scripts.result(),
             **layers.result(),
             "wasm": wasm.result(),

@@ -1,8 +1,13 @@
 """The time before Python is ready, and a worker that dies."""
 
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 from playwright.sync_api import expect
 
-from tests.browser.lab_page import cpython_q, press, state, wait_for, wait_until
+from tests.browser.lab_page import cpython_q, press, state, type_into, wait_for, wait_until
 
 # Holds back all that the page sends to its workers until the test calls `release()`.
 SLOW_PYTHON = """
@@ -90,3 +95,83 @@ def test_pause_overtakes_a_press_that_waits_for_a_link_with_no_end(open_page):
     shown = wait_for(page, "true")
     assert shown["episode"] < 999_999_999
     assert shown["q"] == cpython_q(shown["link"])
+
+
+@contextmanager
+def served_in_two_parts(page, cut):
+    """Gives the address, and an event. The text from `cut` on is held back until that is set."""
+    body, rest_is_due = page.read_bytes(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(body[: body.index(cut)])
+            rest_is_due.wait()
+            self.wfile.write(body[body.index(cut) :])
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/", rest_is_due
+        finally:
+            rest_is_due.set()
+            server.shutdown()
+
+
+def test_presses_made_before_the_script_has_come_are_kept(open_page, built_page):
+    with served_in_two_parts(built_page, b'<div id="after-text">') as (address, rest_is_due):
+        page = open_page(url="about:blank", engine=None)
+        page.goto(f"{address}#world=cliff&episodes=3", wait_until="commit")
+        type_into(page, "γ discount", "0.7")
+        for name in ("+100 episodes", "Step"):
+            press(page, name)
+        assert not page.evaluate("'qlab' in window")
+        rest_is_due.set()
+        page.wait_for_selector("html[data-engine=ready]")
+    assert wait_for(page, "s.episode === 103 && s.episode_steps === 1")["settings"]["gamma"] == 0.7
+
+
+def test_part_ones_demos_play_before_python_has_come_and_hand_over(open_page, built_page):
+    cut = b'<script type="text/plain" data-asset="worker">'
+    with served_in_two_parts(built_page, cut) as (address, rest_is_due):
+        page = open_page(url="about:blank", engine=None, reduced_motion="reduce")
+        page.goto(address, wait_until="commit")
+
+        def arrived(beat):
+            expect(page.locator(".caption-count")).to_have_text(re.compile(rf"^{beat} /"))
+            expect(page.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
+            shown = state(page)
+            assert shown["q"] == cpython_q(shown["link"])
+            return shown
+
+        for demo in range(1, 10):
+            page.locator(f"#demo-{demo} .play").click()
+            arrived(1)
+        for beat in (2, 3):
+            page.locator(".caption-next").click()
+            recorded = arrived(beat)
+        assert recorded["previous"]["label"] == "Q-learning"
+        rest_is_due.set()
+        page.wait_for_selector("html[data-engine=ready]")
+    assert arrived(3) | {"display": None} == recorded | {"display": None}
+    page.locator(".caption-next").click()
+    assert arrived(4)["total_steps"] >= recorded["total_steps"]
+
+
+def test_only_an_embed_in_view_starts_python(open_page, built_page, tmp_path):
+    host = tmp_path / "course.html"
+    embed = f'<iframe sandbox="allow-scripts" src="{built_page.as_uri()}#episodes=5&view=lab">'
+    host.write_text(f'{embed}</iframe><div style="height: 3000px"></div>{embed}</iframe>')
+    page = open_page(url=host, engine=None)
+    seen, unseen = page.frames[1:]
+    wait_for(seen, "s.episode === 5")
+    assert unseen.evaluate("document.documentElement.dataset.engine") == "loading"
+    assert not unseen.evaluate("Symbol.for('qlab.runtime') in window")
+    page.locator("iframe").last.scroll_into_view_if_needed()
+    wait_for(unseen, "s.episode === 5")
+    assert unseen.evaluate("Symbol.for('qlab.runtime') in window")

@@ -1,9 +1,11 @@
 /** Plays a demo in the lab, beat by beat, and then returns the reader to their place. */
 import { isBesideText, isEmbedded } from "../lab/browser-history.ts";
+import type { Frame } from "../lab/frame.ts";
 import type { Lab } from "../lab/lab.ts";
 import { byId, messageOf, prefersStillness } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import { Caption } from "./caption.ts";
+import { recordingOf } from "./recorded-demos.ts";
 import { goesOnByItself, type Script } from "./script.ts";
 import { travel } from "./travel.ts";
 
@@ -22,7 +24,7 @@ export interface Endings {
 
 interface Showing extends Demo {
   at: number;
-  /** Which of the demo's runs Python holds; null if it holds something else. */
+  /** Which of the demo's runs the lab holds; null if it holds something else. */
   run: number | null;
   /** `standing-by`: the reader has taken the controls. */
   state: "moving" | "hurrying" | "arrived" | "standing-by";
@@ -124,17 +126,28 @@ export class DemoPlayer {
     const signal = lab.machine.begin("demo");
     caption.approach(at, beats);
     lab.spotlight(null);
+    const isHurried = () => showing.state === "hurrying";
     if (showing.run === null) {
-      caption.say(
-        lab.machine.isLive ? "" : t("The demo will begin as soon as Python has started."),
-      );
+      const waiting = t("The demo will begin as soon as Python has started.");
+      caption.say(lab.machine.isLive ? "" : waiting);
     }
     try {
-      if (showing.run !== beat.run) await this.openRun(showing, signal);
+      const recorded = (await recordingOf(lab, showing.id))?.[at];
+      // Whether Python has taken over is asked afresh each time: it may do so at any await.
+      const show = async (frame: Frame | undefined, live: () => Promise<unknown>) => {
+        if (signal.aborted) return;
+        if (frame && !lab.machine.isLive) lab.machine.present(frame);
+        else await live();
+      };
+      if (showing.run !== beat.run) {
+        if (recorded && !signal.aborted) caption.say("");
+        await show(recorded?.[0], () => this.openRun(showing, signal));
+        if (!signal.aborted) showing.run = beat.run;
+      }
       const onTheWay = { ...beat.display, path: "off" };
-      if (!signal.aborted) await lab.send({ do: "show", display: onTheWay });
-      await travel(lab, beat, signal, () => showing.state === "hurrying");
-      if (!signal.aborted) await lab.send({ do: "show", display: beat.display });
+      await show(recorded && lab.frame, () => lab.send({ do: "show", display: onTheWay }));
+      await travel(lab, beat, { signal, isHurried, recorded });
+      await show(recorded?.at(-1), () => lab.send({ do: "show", display: beat.display }));
     } catch (error) {
       if (!signal.aborted) this.fail(showing, messageOf(error));
     }
@@ -149,11 +162,9 @@ export class DemoPlayer {
     // The run before stays on the charts, so it has to be there first.
     if (before && !holdsTheRunBefore) {
       await lab.send({ do: "open", link: before.link });
-      await travel(lab, before, signal, () => true);
+      await travel(lab, before, { signal, isHurried: () => true });
     }
-    if (signal.aborted) return;
-    await lab.send({ do: "open", link, keep_previous: !!before });
-    if (!signal.aborted) showing.run = run;
+    if (!signal.aborted) await lab.send({ do: "open", link, keep_previous: !!before });
   }
 
   private arrive(showing: Showing): void {

@@ -1,4 +1,5 @@
 /** Takes the lab to a beat's exact step, at a pace that the eye can follow. */
+import type { Frame } from "../lab/frame.ts";
 import type { Lab } from "../lab/lab.ts";
 import { nextScreenFrame } from "../ui/pacing.ts";
 import type { Beat } from "./script.ts";
@@ -8,15 +9,26 @@ const LONGEST_SECONDS = 4;
 /** A longer stretch starts slowly and speeds up, since most of the learning comes early. */
 const EVEN_PACE_STEPS = 60;
 
+export interface Journey {
+  signal: AbortSignal;
+  isHurried(): boolean;
+  /** Frames on the way to the beat, which serve until Python has taken over. */
+  recorded?: Frame[];
+}
+
 /** Gives up when the signal is aborted. */
 export async function travel(
   lab: Lab,
   beat: Beat,
-  signal: AbortSignal,
-  isHurried: () => boolean,
+  { signal, isHurried, recorded }: Journey,
 ): Promise<void> {
   const seek = async (step: number) => {
     if (signal.aborted || step === lab.frame.total_steps) return;
+    if (!lab.machine.isLive && recorded) {
+      const frame = recorded.filter((frame) => frame.total_steps <= step).at(-1) ?? recorded[0];
+      if (frame !== lab.frame) lab.machine.present(frame);
+      return;
+    }
     await lab.send({ do: "seek", step });
     await lab.machine.until((frame) => !frame.job, signal);
   };

@@ -1,0 +1,33 @@
+"""The first demos as frames, so that they play while Python is still on its way."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import qengine
+from qengine.lab.recording import record_beats
+from site_builder.support.cache import cached, fingerprint
+
+# Compressed. At 1.5 Mbit/s this holds Python up for half a second.
+_MOST_BYTES = 96_000
+
+
+def record_demos(page_data: Mapping[str, Any]) -> bytes:
+    """As many demos as fit, in order. web/lesson/recorded-demos.ts reads them."""
+    engine = fingerprint(Path(qengine.__file__).parent)
+    recordings, size = {}, 0
+    for name, script in page_data["demos"].items():
+        beats = [
+            {key: beat[key] for key in ("link", "run", "step", "display")}
+            for beat in script["beats"]
+        ]
+        key = [engine, beats, page_data["strings"], page_data["worlds"]]
+        recording = cached("recordings", key, partial(record_beats, beats, page_data["worlds"]))
+        size += len(zlib.compress(json.dumps(recording).encode()))
+        if size > _MOST_BYTES:
+            break
+        recordings[name] = recording
+    return json.dumps(recordings, separators=(",", ":")).encode()
