@@ -89,7 +89,11 @@ def _png(svg: str, scale: int) -> bytes:
 
 def _pdf(svg: str) -> bytes:
     """One page of the figure's size, as vectors, with its text in an embedded font."""
-    import typst
+    try:
+        import typst
+    except ImportError:
+        hint = "It has no build for Alpine or for Windows on ARM. There, write an .svg."
+        raise BuildError("A PDF needs the Python package typst", hint=hint) from None
 
     from site_builder.runtime.fonts import inter_file
 

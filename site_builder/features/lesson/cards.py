@@ -16,7 +16,6 @@ from site_builder.features.lesson.schema import Picture
 from site_builder.markdown.directives import Call
 from site_builder.support.errors import suggest
 
-_LIVE_CHARTS = ("reward", "steps", "value")
 _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
 
 
@@ -31,13 +30,11 @@ class Cards:
     def script(self, performance: Performance) -> dict[str, Any]:
         """web/lesson/script.ts has the types. A beat with no caption is only measured."""
         scenes = [scene for scene in performance.scenes if scene.beat.say or scene.is_last]
-        charts = [shot.kind for shot in _shots(performance) if shot.kind in _LIVE_CHARTS]
         return {
             "panels": _panels(performance),
             "title": self._project.markdown.inline(
                 performance.demo.title, performance.place("title")
             ),
-            "chart": charts[0] if charts else None,
             "beats": [self._cue(scene) for scene in scenes],
         }
 

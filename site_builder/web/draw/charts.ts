@@ -69,7 +69,7 @@ export function lineChart(spec: ChartSpec, page: Document = document): SVGElemen
     width,
     height,
     x: { domain: xDomain, label: spec.xLabel },
-    y: { domain: yDomain, label: spec.yLabel, nice: yTicks },
+    y: { domain: yDomain, label: spec.yLabel, nice: yTicks, inset: 2 },
     marks: [
       Plot.gridY({ ticks: yTicks, stroke: "var(--line)", strokeOpacity: 1 }),
       Plot.axisY({ ticks: yTicks, tickSize: 0, tickFormat: tickText, labelArrow: "none" }),

@@ -182,7 +182,7 @@ function arrows(cells: number[], layout: Layout): Shape[] {
 /** An arrow that is `alone` runs through its centre; one of several points away from it. */
 export function arrowShape(centre: Point, action: number, reach: number, alone: boolean) {
   const at = (along: number, across = 0) => offset(centre, action, along * reach, across * reach);
-  const [tip, neck, wing] = alone ? [1, reach < 3.5 ? -0.7 : 0, 0.72] : [1.2, 0.5, 0.46];
+  const [tip, neck, wing] = alone ? [1, reach < 3.5 ? -0.7 : 0, 0.72] : [1.25, 0.65, 0.38];
   return {
     head: polygon([at(tip), at(neck, wing), at(neck, -wing)]),
     shaft: alone && neck ? "" : line([at(alone ? -0.9 : 0), at(neck)]),
