@@ -17,6 +17,8 @@ from site_builder.support.files import read_text
 _FRONT_MATTER = re.compile(
     r"\A--- *\n[\w-]+:.*\n(?:(?:[\w-]+:.*|[ #-].*)?\n)*?--- *$", re.MULTILINE
 )
+# A Mac types a no-break space if Option is still down after #, and Chinese input a wide one.
+_SPECIAL_SPACE = re.compile(r"^( *(?:#+|[-*+>]|\d+\.|!!!))[\xa0\u3000]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def render_article(folder: Path, markdown: Markdown, in_chapters: bool = False) 
 
 def _text_of(file: Path, keeps_title: bool) -> str:
     """Front matter becomes empty lines, which keeps the numbers of the others."""
-    text = read_text(file)
+    text = _SPECIAL_SPACE.sub(r"\1 ", read_text(file))
     if not (front := _FRONT_MATTER.match(text)):
         return text
     rest, title = (

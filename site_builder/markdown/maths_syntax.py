@@ -59,7 +59,7 @@ def formula_at(text: str, start: int, end: int) -> Found | None:
 
 def _is_no_price(before: str, tex: str, after: str) -> bool:
     """Whether two single dollar signs hold a formula, as in $-$1, and not as in $5-$10."""
-    if re.search(r"[A-Za-z0-9$]$", before) and not re.match(r"\\[A-Za-z]|[_^]", tex):
+    if re.search(r"[A-Za-z0-9$]\Z", before) and not re.match(r"\\[A-Za-z]|[_^]", tex):
         return False
     opens_an_amount = bool(re.match(r" ?\.?\d", tex))
     if tex == tex.strip():
@@ -71,7 +71,7 @@ def _is_no_price(before: str, tex: str, after: str) -> bool:
     if _COMMAND.search(tex):
         return True
     is_amount = opens_an_amount and (tex[0] != " " or re.match(r" ?\d", after))
-    follows_amount = re.search(r"\d ?$", before) and tex.rstrip()[-1:].isdigit()
+    follows_amount = re.search(r"\d ?\Z", before) and tex.rstrip()[-1:].isdigit()
     return bool(re.search(r"\w", tex)) and not (is_amount or follows_amount or _WORD.search(tex))
 
 

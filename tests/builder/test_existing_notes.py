@@ -55,6 +55,8 @@ def words(html):
         ("## A {#b .unnumbered}\n## C {-}", '<h2 id="b">A</h2>\n<h2 id="c">C</h2>'),
         ("## The set {a, b}", "The set {a, b}</h2>"),
         ("Return\n: The sum", "<dt>Return</dt>\n<dd>The sum</dd>"),
+        ("its value\n$V(s)$ or 5\n$ x_1 $", "value\n⟦V(s)⟧ or 5\n⟦x_1⟧"),
+        ("##\xa0A\n-\u3000b", '<h2 id="a">A</h2>\n<ul>\n<li>b'),
         ("a^[Short.]", "<p>Short. <a"),
     ],
 )
