@@ -1,11 +1,12 @@
 """The plan of a comparison: which runs it holds, in which order, and what they are called."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
 
+from ..experiments.colours import line_colours
 from ..experiments.events import Experiment
 from ..settings import ALGORITHMS, SPECS, Settings, parse_in_range, write_value
 from ..text.errors import LabError, quote, suggest
@@ -23,7 +24,7 @@ MAX_NAME_LENGTH = 40
 CURVE_POINTS = 100
 SWEEPS = ("sweep", "sweep2")
 # The keys of a comparison that are not settings.
-OPTIONS = ("seeds", "episodes", "steps", "from", "measure", *SWEEPS)
+OPTIONS = ("seeds", "episodes", "steps", "from", "measure", *SWEEPS, "race")
 _SEED_COUNT = int(SPECS["seed"].high) + 1
 _SHORT_NAMES = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda": "λ"}
 
@@ -33,6 +34,22 @@ class Setup:
     settings: Settings
     # The user's name for it. Without one it is called by how it differs from the others.
     name: str = ""
+
+    @property
+    def code(self) -> str | None:
+        """The reader's code that it runs."""
+        return self.settings.code if self.settings.algo == "custom" else None
+
+
+@dataclass(frozen=True)
+class Race:
+    """Two of the set-ups, counted from 0, watched side by side up to a step."""
+
+    lanes: tuple[int, int]
+    step: int
+
+    def __str__(self) -> str:
+        return f"{self.lanes[0] + 1},{self.lanes[1] + 1}:{self.step}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +74,47 @@ class Comparison:
     scored_from: int = 1
     measure: str = "reward"
     sweeps: tuple[Sweep, ...] = ()
+    race: Race | None = None
+
+    @property
+    def measures(self) -> list[str]:
+        """Those that suit every set-up."""
+        return list(MEASURES[self.unit])
+
+    @cached_property
+    def recorded(self) -> list[str]:
+        """The measures that each run records."""
+        return list(MEASURES[self.unit])
+
+    @cached_property
+    def colours(self) -> list[str]:
+        return line_colours([setup.settings.algo for setup in self.setups])
+
+    @cached_property
+    def setups_by_world(self) -> list[list[int]]:
+        """The set-ups in lists that share a world, whatever it is called."""
+        sharing: dict[tuple[object, ...], list[int]] = {}
+        for index, setup in enumerate(self.setups):
+            values = setup.settings.as_dict()
+            sharing.setdefault(tuple(values[key] for key in self._world_keys), []).append(index)
+        return list(sharing.values())
+
+    @property
+    def world_note(self) -> str:
+        if not self._world_keys:
+            return ""
+        return _(
+            "These set-ups differ in world ({settings}), so a gap need not be the learner's doing.",
+            settings=", ".join(_(SPECS[key].label) for key in self._world_keys),
+        )
+
+    @cached_property
+    def _world_keys(self) -> list[str]:
+        """The settings of the world in which the set-ups differ."""
+        tables = [setup.settings.as_dict() for setup in self.setups]
+        swept = [sweep.key for sweep in self.sweeps]
+        keys = [key for key, spec in SPECS.items() if spec.of_world and key not in swept]
+        return [key for key in keys if len({table[key] for table in tables}) > 1]
 
     @cached_property
     def labels(self) -> list[str]:
@@ -96,15 +154,14 @@ class Comparison:
         """Runs that may share an interpreter: the built-in ones (None), and each reader code's."""
         batches: dict[str | None, list[int]] = {}
         for run in range(self.run_count):
-            settings = self.group_of(run).settings
-            batches.setdefault(settings.code if settings.algo == "custom" else None, []).append(run)
+            batches.setdefault(self.setups[self.group_of(run).setup].code, []).append(run)
         return batches
 
     def seed_of(self, run: int) -> int:
         return (self.group_of(run).settings.seed + run // len(self.groups)) % _SEED_COUNT
 
     def experiment(self, run: int) -> Experiment:
-        settings = replace(self.group_of(run).settings, seed=self.seed_of(run))
+        settings = self.group_of(run).settings.changed({"seed": self.seed_of(run)})
         if self.unit == "steps":
             return Experiment(settings, steps=self.length)
         return Experiment(settings, episodes=self.length)
@@ -117,6 +174,8 @@ class Comparison:
 
     def options(self) -> dict[str, str]:
         """All but the set-ups, as `make_comparison` takes it."""
+        if self.race:
+            return {"race": str(self.race)}
         return {
             "seeds": str(self.seeds),
             self.unit: str(self.length),
@@ -147,6 +206,7 @@ def make_comparison(setups: Sequence[Setup], options: Mapping[str, object]) -> C
         scored_from=whole("from", Comparison.scored_from, 1, length),
         measure=_measure(str(options.get("measure", Comparison.measure)), unit),
         sweeps=tuple(_sweep(k, str(options[k])) for k in SWEEPS if options.get(k)),
+        race=_race(str(options["race"]), len(setups)) if "race" in options else None,
     )
     _check_sweeps(comparison)
     return comparison
@@ -163,6 +223,18 @@ def in_setup(error: LabError, number: int) -> LabError:
     placed = LabError(message, key=error.key, setup=number)
     placed.reason = error.reason
     return placed
+
+
+def _race(text: str, setups: int) -> Race:
+    """Read `1,2`, or `1,2:340` for the race as it stands after 340 steps."""
+    listed, _colon, step = text.partition(":")
+    if listed.count(",") != 1:
+        raise LabError(_("Name two set-ups by their numbers, like 1,2.")).about("race")
+    first, second = (
+        int(parse_in_range("race", lane, 1, setups, whole=True)) - 1 for lane in listed.split(",")
+    )
+    most = MAX_LENGTHS["steps"]
+    return Race((first, second), int(parse_in_range("race", step or "0", 0, most, whole=True)))
 
 
 def _sweep(option: str, text: str) -> Sweep:

@@ -3,21 +3,32 @@
 from contextlib import suppress
 from math import fsum
 from time import perf_counter
+from typing import TypedDict
 
 from ..experiments.events import Experiment
-from ..experiments.links import write_link
+from ..experiments.links import read_link, write_link
 from ..experiments.result import RECENT_EPISODES
-from ..lab.pictures import main_picture
+from ..lab.pictures import Picture, main_picture
 from ..lab.truth import Truth
 from ..planning.greedy import read_table
-from ..settings import Settings
 from ..training import Run, RunStopped
 from ..world import GridWorld
 from .trial import SLICE_SECONDS, piece_size
 
 
+class LaneFrame(TypedDict):
+    grid: Picture
+    agent: int
+    episode: int
+    total_steps: int
+    mean_return: float | None
+    failure: str | None
+    link: str
+
+
 class Lane:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, link: str) -> None:
+        self.link, settings = link, read_link(link).experiment.settings
         self.world = GridWorld(settings)
         self.run = Run(settings, self.world)
         self._truth = Truth(self.world, settings.gamma)
@@ -32,7 +43,7 @@ class Lane:
         for per_episode in (run.returns, run.lengths, run.start_values):
             del per_episode[:-RECENT_EPISODES]
 
-    def frame(self) -> dict[str, object]:
+    def frame(self) -> LaneFrame:
         run = self.run
         q = read_table(self.world, run.agent.table)
         return {

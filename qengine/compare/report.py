@@ -40,6 +40,8 @@ class Axis(TypedDict):
 class View(TypedDict):
     """One measure: a row for each group, and what the chart needs besides."""
 
+    title: str
+    method: str
     measure: str
     heading: str
     lower_leads: bool
@@ -50,6 +52,7 @@ class View(TypedDict):
     x: list[float]
     scored_from: int | None
     setups: list[str]
+    colours: list[str]
     sweeps: list[Axis]
     reference: Reference | None
     rows: list[Row]
@@ -82,6 +85,8 @@ def build_view(results: Scores, measure: str) -> View:
     winner, *best_rows = _best_rows(results, measure)
     spans = pairwise(comparison.edges)
     return {
+        "title": " · ".join(comparison.labels),
+        "method": _("Means of {count} seeds, with 95% intervals.", count=comparison.seeds),
         "measure": _(spec.label),
         "heading": score_heading(results, measure),
         "lower_leads": spec.lower_leads,
@@ -91,6 +96,7 @@ def build_view(results: Scores, measure: str) -> View:
         "x": [end if spec.is_final else (start + 1 + end) / 2 for start, end in spans],
         "scored_from": None if spec.is_final else comparison.scored_from,
         "setups": comparison.labels,
+        "colours": comparison.colours,
         "sweeps": [
             {"label": _(SPECS[s.key].label), "values": list(s.values)} for s in comparison.sweeps
         ],

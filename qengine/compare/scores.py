@@ -82,7 +82,7 @@ class Scores:
 
         By Holm's method, the risk is split among the gaps that have not yet proved clear.
         """
-        if not self.comparison.sweeps:
+        if not self.comparison.sweeps or not self._differ(sorted([leader, *others]), measure):
             return {group: self.gap(group, leader, measure) for group in others}
         differences = {group: self._differences(group, leader, measure) for group in others}
         doubtful = len(others)
@@ -92,6 +92,12 @@ class Scores:
             if left in (0, doubtful):
                 return gaps
             doubtful = left
+
+    def _differ(self, groups: list[int], measure: str) -> bool:
+        """Whether any do, by pairs fixed beforehand: among equals, the leader is just lucky."""
+        pairs = list(zip(groups, groups[len(groups) // 2 :], strict=False))
+        gaps = (estimate(self._differences(*pair, measure), RISK / len(pairs)) for pair in pairs)
+        return not all(Gap(size).is_within_noise for size in gaps)
 
     def _differences(self, first: int, second: int, measure: str | None) -> list[float]:
         if not self.is_complete or self.failures(first) or self.failures(second):

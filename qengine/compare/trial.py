@@ -92,7 +92,7 @@ class _Trial:
     def __init__(self, comparison: Comparison, number: int, allowance: int) -> None:
         self.comparison, self.allowance = comparison, allowance
         settings = comparison.experiment(number).settings
-        self.run = Run(settings, _world(comparison.group_of(number).settings))
+        self.run = Run(settings, world_of(comparison.group_of(number).settings))
         self.piece = piece_size(self.run)
         self.by_steps = comparison.unit == "steps"
         # A run measured in steps pauses at these, to note its totals: reward, episodes, max Q.
@@ -158,4 +158,4 @@ def _scores_first(*measures: Sequence[float]) -> list[float]:
 
 
 # Runs take turns among the groups, and a world takes as long to build as a short run.
-_world = lru_cache(maxsize=MAX_SETUPS)(GridWorld)
+world_of = lru_cache(maxsize=MAX_SETUPS)(GridWorld)

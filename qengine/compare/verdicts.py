@@ -74,6 +74,8 @@ def judge(results: Scores, measure: str) -> Verdicts:
                 count=FEWEST_SEEDS_TO_JUDGE,
             )
         )
+    if comparison.world_note:
+        notes.append(comparison.world_note)
     return Verdicts(rows, notes)
 
 

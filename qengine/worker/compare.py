@@ -5,114 +5,94 @@ state. After `begin`, a worker makes runs, and one worker also gathers everybody
 """
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from time import perf_counter
-from typing import Any
+from typing import TypedDict
 
 from ..compare.cost import check_cost
 from ..compare.exports import TABLES, as_csv
-from ..compare.links import comparison_from, read_comparison, write_comparison
-from ..compare.measures import MEASURES
-from ..compare.plan import Comparison
-from ..compare.race import Lane
-from ..compare.report import View, build_view, run_scores
-from ..compare.results import Results
+from ..compare.form import Plan, describe
+from ..compare.links import comparison_from, read_comparison
+from ..compare.race import Lane, LaneFrame
+from ..compare.report import RunScore, View, build_view, run_scores
+from ..compare.scores import Scores
 from ..compare.trial import SLICE_SECONDS, Runner, Summary, SummaryJson
-from ..experiments.fragment import MAX_SHARED_LENGTH
 from ..experiments.links import write_link
-from ..text.errors import LabError
-from ..text.wording import _
-from ..world.presets import has_edited_map
-from . import bridge
+from ..world.presets import Worlds
 
-Data = dict[str, object]
-Draft = Mapping[str, object]
+Draft = Mapping[str, str]
+Done = tuple[int, SummaryJson]
 
 
-def _describe(comparison: Comparison) -> Data:
-    try:
-        check_cost(comparison)
-        refusal = None
-    except LabError as error:
-        refusal = str(error)
-    link = write_comparison(comparison)
-    return {
-        "setups": [
-            setup.settings.as_dict()
-            | {"name": setup.name, "edited": has_edited_map(setup.settings, bridge.worlds)}
-            for setup in comparison.setups
-        ],
-        "options": comparison.options(),
-        "labels": comparison.labels,
-        "measures": {key: _(spec.label) for key, spec in MEASURES[comparison.unit].items()},
-        "runs": comparison.run_count,
-        "link": link,
-        "link_is_too_long": len(link) > MAX_SHARED_LENGTH,
-        "refusal": refusal,
-    }
+class Slice(TypedDict):
+    done: list[Done]
+    # How much of the unfinished run is done, from 0 to 1.
+    progress: float
 
 
-def _from_draft(draft: Draft) -> Comparison:
-    return comparison_from(draft, bridge.worlds)
+class Conclusion(TypedDict):
+    """All that the dialog can show or save, so that the workers may go."""
+
+    views: dict[str, View]
+    # By measure, then by row.
+    runs: dict[str, list[list[RunScore]]]
+    csv: dict[str, str]
+    total_steps: int
 
 
-class _Worker:
-    """This interpreter's part in the comparison under way."""
+class Commands:
+    def __init__(self, worlds: Worlds) -> None:
+        self._worlds = worlds
+        self._lanes: dict[int, Lane] = {}
 
-    def __init__(self) -> None:
-        self.lanes: dict[int, Lane] = {}
+    def read(self, link: str) -> Plan:
+        return describe(read_comparison(link, worlds=self._worlds), self._worlds)
+
+    def plan(self, draft: Draft) -> Plan:
+        return describe(comparison_from(draft, self._worlds), self._worlds)
+
+    def link_of_run(self, draft: Draft, run: int) -> str:
+        return write_link(comparison_from(draft, self._worlds).experiment(run))
 
     def begin(self, draft: Draft) -> list[tuple[str | None, list[int]]]:
         """Get ready to make runs. Gives their numbers, by the reader code that they need."""
-        comparison = _from_draft(draft)
+        comparison = comparison_from(draft, self._worlds)
         check_cost(comparison)
-        self.runner, self.results = Runner(comparison), Results(comparison)
-        self.queue: deque[int] = deque()
+        self._draft, self._runner, self._scores = draft, Runner(comparison), Scores(comparison)
+        self._queue: deque[int] = deque()
         return list(comparison.runs_by_code().items())
 
-    def work(self, more: list[int]) -> Data:
+    def work(self, more: list[int]) -> Slice:
         """Add runs to the queue and work on it for one slice."""
-        self.queue += more
-        done: list[tuple[int, SummaryJson]] = []
+        self._queue += more
+        done: list[Done] = []
         deadline = perf_counter() + SLICE_SECONDS
-        while self.queue and perf_counter() < deadline:
-            if summary := self.runner.work(self.queue[0]):
-                done.append((self.queue.popleft(), summary.to_json()))
-        return {"done": done, "progress": self.runner.progress}
+        while self._queue and perf_counter() < deadline:
+            if summary := self._runner.work(self._queue[0]):
+                done.append((self._queue.popleft(), summary.to_json()))
+        return {"done": done, "progress": self._runner.progress}
 
-    def gather(self, done: list[tuple[int, SummaryJson]], measure: str) -> View:
-        self.results.summaries |= {number: Summary.from_json(*packed) for number, packed in done}
-        return build_view(self.results, measure)
+    def gather(self, draft: Draft, done: list[Done], measure: str) -> View:
+        """Take in more runs. The draft is the one begun, perhaps under new names."""
+        if draft != self._draft:
+            self._draft, self._scores.comparison = draft, comparison_from(draft, self._worlds)
+        self._scores.summaries |= {number: Summary.from_json(*each) for number, each in done}
+        return build_view(self._scores, measure)
 
-    def conclude(self) -> Data:
-        """All that the dialog can show or save, so that the workers may go."""
-        results = self.results
-        measures = MEASURES[results.comparison.unit]
+    def conclude(self) -> Conclusion:
+        scores = self._scores
+        measures = scores.comparison.recorded
         return {
-            "views": {measure: build_view(results, measure) for measure in measures},
-            "runs": {measure: run_scores(results, measure) for measure in measures},
-            "csv": {table: as_csv(results, table) for table in TABLES},
-            "total_steps": results.total_steps,
+            "views": {measure: build_view(scores, measure) for measure in measures},
+            "runs": {measure: run_scores(scores, measure) for measure in measures},
+            "csv": {table: as_csv(scores, table) for table in TABLES},
+            "total_steps": scores.total_steps,
         }
 
-    def line_up(self, draft: Draft, setup: int, lane: int) -> Data:
-        self.lanes[lane] = Lane(_from_draft(draft).setups[setup].settings)
-        return self.lanes[lane].frame()
-
-    def race(self, lane: int, to_step: int) -> Data:
-        self.lanes[lane].advance(to_step)
-        return self.lanes[lane].frame()
-
-
-_worker = _Worker()
-COMMANDS: dict[str, Callable[..., Any]] = {
-    "read": lambda link: _describe(read_comparison(link, worlds=bridge.worlds)),
-    "plan": lambda draft: _describe(_from_draft(draft)),
-    "link_of_run": lambda draft, run: write_link(_from_draft(draft).experiment(run)),
-    "begin": _worker.begin,
-    "work": _worker.work,
-    "gather": _worker.gather,
-    "conclude": _worker.conclude,
-    "line_up": _worker.line_up,
-    "race": _worker.race,
-}
+    def race(self, lane: int, link: str, to_step: int) -> LaneFrame:
+        """Bring the lane toward this step of that run, from its start if need be."""
+        held = self._lanes.get(lane)
+        if held is None or held.link != link or held.run.total_steps > to_step:
+            held = self._lanes[lane] = Lane(link)
+        held.advance(to_step)
+        return held.frame()

@@ -11,6 +11,7 @@ from site_builder.cli.experiment import AllowCodeOption, show_code
 from site_builder.cli.options import ContentOption, author_worlds
 from site_builder.support.errors import BuildError
 from site_builder.support.files import read_text, write_atomically
+from site_builder.support.locations import find_content
 
 if TYPE_CHECKING:
     from qengine.compare import Comparison, Results
@@ -69,7 +70,7 @@ def compare(
     else:
         print(f"{results}\n\nIn the page: #{write_comparison(comparison)}")
     if svg:
-        _draw(results, svg)
+        _draw(results, svg, content)
     if not any(results.scores(group) for group in range(len(comparison.groups))):
         raise LabError(f"Every run was stopped. {results.summaries[0].failure}")
 
@@ -109,9 +110,10 @@ def _run(comparison: "Comparison", workers: int | None) -> "Results":
         return run_comparison(comparison, workers, lambda: bar.advance(task))
 
 
-def _draw(results: "Results", path: Path) -> None:
+def _draw(results: "Results", path: Path, content: Path | None) -> None:
     from qengine.compare.report import build_view
     from site_builder.features.comparisons.charts import chart_file
 
-    write_atomically(path, chart_file(build_view(results, results.comparison.measure)).encode())
+    view = build_view(results, results.comparison.measure)
+    write_atomically(path, chart_file(view, find_content(content)).encode())
     print(f"Wrote {path}", file=sys.stderr)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import qengine
 from qengine.compare import compare, read_comparison, write_comparison
 from qengine.compare.exports import as_csv
+from tests.browser.reading import turn_to
 from tests.browsers import BROWSERS
 
 PAIR = "compare=q-learning,expected-sarsa&world=cliff&seeds=8&episodes=120&from=61"
@@ -101,7 +102,7 @@ def test_set_ups_start_from_the_labs_and_may_differ_in_anything(page):
     assert saved(page, "Runs CSV") == as_csv(expected, "runs")
     expect(page.locator("#compare-rows th").first).to_have_text("=<b>mine</b>")
     page.locator("#compare-tools").get_by_role("button", name="Copy link").click()
-    expect(page.locator("#compare-status")).to_have_text("Link copied.")
+    expect(page.locator("#compare-copied")).to_have_text("Link copied.")
     assert page.evaluate("navigator.clipboard.readText()") == page.url
     assert read_comparison(page.url) == expected.comparison
 
@@ -109,6 +110,28 @@ def test_set_ups_start_from_the_labs_and_may_differ_in_anything(page):
         page.get_by_role("button", name="Add a set-up").click()
     expect(page.get_by_role("button", name="Add a set-up")).to_be_disabled()
     expect(page.locator("#compare-status")).to_contain_text("earlier settings")
+
+
+def test_it_shows_the_map_that_it_runs_and_offers_the_labs(page):
+    run_link(page, "compare=2&1.map=S.G&2.map=S..G&seeds=5&episodes=20")
+    maps = page.locator("#compare-worlds").get_by_role("img")
+    expect(maps).to_have_count(2)
+    expect(page.locator("#compare-notes")).to_contain_text("differ in world (Map)")
+    page.get_by_role("group", name="Set-up 2").get_by_label("Name").fill("Longer")
+    page.keyboard.press("Tab")
+    expect(page.locator("#compare-rows th").last).to_have_text("Longer")
+    expect(page.locator("#compare-status")).to_contain_text("10 runs")
+    go_to(page, "map=G...S&episodes=1")
+    page.wait_for_function("() => qlab.state().settings.map === 'G...S'")
+    page.locator("#open-compare").click()
+    page.get_by_role("button", name="Use the lab's world").click()
+    expect(maps).to_have_attribute("aria-label", "edited map: G...S")
+    page.get_by_role("button", name="Run comparison").dblclick()
+    page.wait_for_selector("#compare-results[data-state=done]:not(.stale)")
+    expected = compare("compare=2&2.name=Longer&map=G...S&seeds=5&episodes=20")
+    assert saved(page, "Runs CSV") == as_csv(expected, "runs")
+    page.go_back()
+    expect(page.locator("#compare-notes")).to_contain_text("differ in world")
 
 
 def test_a_link_gives_cpythons_table_and_files(page):
@@ -134,10 +157,19 @@ def test_curves_fill_in_and_cancel_keeps_what_is_done(page):
     ).to_have_count(2)
     assert 0 < page.locator("#compare-progress").evaluate("(bar) => bar.value") < 1
     # The answer is there in the same task as the press.
-    press = "(button) => { button.click(); return button.textContent }"
-    assert page.get_by_role("button", name="Cancel").evaluate(press) == "Run comparison"
+    press = "(button) => { button.click(); return button.hidden }"
+    assert page.get_by_role("button", name="Cancel").evaluate(press)
     expect(page.locator("#compare-status")).to_contain_text("of 2,000 runs, so no gap is judged")
-    assert 3 < len(saved(page, "Runs CSV").splitlines()) < 2000
+    kept = saved(page, "Runs CSV")
+    assert 3 < len(kept.splitlines()) < 2000
+    page.locator("#compare-copy").click()
+    expect(page.locator("#compare-copied")).to_have_text("Link copied.")
+    expect(page.locator("#compare-status")).to_contain_text("Cancelled")
+    page.keyboard.press("Escape")
+    expect(page).not_to_have_url(re.compile("compare="))
+    page.go_back()
+    expect(page.locator("#compare-status")).to_contain_text("Cancelled after")
+    assert saved(page, "Runs CSV") == kept
 
 
 def test_mistakes_and_limits_are_named_before_anything_runs(page):
@@ -148,7 +180,8 @@ def test_mistakes_and_limits_are_named_before_anything_runs(page):
     alpha = page.get_by_role("group", name="Set-up 2").get_by_label("α step size")
     alpha.fill("7")
     alpha.press("Tab")
-    expect(problem).to_contain_text("Set-up 2, alpha: 7 is out of range")
+    beside = page.get_by_role("group", name="Set-up 2").get_by_role("alert")
+    expect(beside).to_contain_text("α step size: 7 is out of range")
     expect(alpha).to_have_attribute("aria-invalid", "true")
     expect(alpha).to_have_value("7")
 
@@ -198,13 +231,33 @@ def test_a_race_keeps_both_grids_on_the_same_step(page):
     page.get_by_role("button", name="Start race").click()
     expect(page.locator(".lane dd").nth(3)).to_have_text(re.compile("[3-9]"))
     page.get_by_role("button", name="Pause race").click()
-    page.wait_for_timeout(500)  # The last slice is still on its way.
+    page.locator("#race-copy").click()
+    expect(page.locator("#race-copied")).to_have_text("Link copied.")
+    race = read_comparison(page.evaluate("navigator.clipboard.readText()")).race
+    assert race.lanes == (0, 2)
+    page.get_by_role("button", name="One step").click()
+    for at in (1, 4):
+        expect(page.locator(".lane dd").nth(at)).to_have_text(f"{race.step + 1:,}")
     readouts = page.locator(".lane dd").all_inner_texts()
-    assert readouts[1] == readouts[4]
     expected = qengine.run(world="cliff", algo="dyna-q", steps=readouts[4])
     assert readouts[3] == str(len(expected.returns))
     page.locator(".lane").last.get_by_role("button", name="Open in the lab").click()
     wait_for_lab(page, expected)
+    page.go_back()
+    expect(page.locator("#compare-race")).to_be_visible()
+    expect(page.locator(".lane dd")).to_have_text(readouts)
+    page.get_by_role("button", name="Curves", exact=True).click()
+    expect(page.locator("#compare-rows tr")).to_have_count(3)
+
+
+def test_a_races_link_opens_at_its_step(page):
+    go_to(page, "compare=q-learning,sarsa&world=cliff&race=2,1:777")
+    episodes = [
+        len(qengine.run(world="cliff", algo=a, steps=777).returns) for a in ("sarsa", "q-learning")
+    ]
+    for lane, count in enumerate(episodes):
+        expect(page.locator(".lane dd").nth(3 * lane + 1)).to_have_text("777")
+        expect(page.locator(".lane dd").nth(3 * lane)).to_have_text(str(count))
 
 
 def test_a_click_on_a_run_loads_it_and_back_returns(page):
@@ -232,10 +285,14 @@ def test_a_heat_map_cell_leads_to_its_runs_by_keyboard_too(page):
     for key in ("ArrowUp", "Tab", "ArrowDown", "Tab", "Enter"):
         page.keyboard.press(key)
     wait_for_lab(page, qengine.run(world="cliff", algo="sarsa", alpha=0.6, seed=2, episodes=40))
+    page.go_back()
+    expect(page.locator("#compare-pick-row option:checked")).to_contain_text("α 0.6, ε 0.1")
+    expect(page.locator("#compare-pick-run option:checked")).to_contain_text("Seed 2")
 
 
 def test_a_baked_figure_reruns_to_the_same_numbers(page):
-    figure = page.locator("figure.comparison", has_text="Example 6.5")
+    page.keyboard.press("Escape")
+    figure = turn_to(page, "figure.comparison:has-text('Example 6.5')")
     page.evaluate("delete document.getElementById('compare-results').dataset.state")
     figure.get_by_role("link", name="Rerun live").click()
     finish(page)
@@ -300,7 +357,7 @@ def test_it_works_in_a_sandboxed_frame(open_page, built_page, tmp_path):
     expect(frame.locator("#offered-text")).to_have_value(re.compile("Expected SARSA,8,0,-"))
     frame.locator("#offer-close").click()
     frame.locator("#compare-open-run").click()
-    wait_for_lab(frame, qengine.run(world="cliff", episodes=120))
+    wait_for_lab(frame, qengine.run(world="cliff", algo="expected-sarsa", episodes=120))
 
 
 @pytest.mark.extra_tools

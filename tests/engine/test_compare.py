@@ -81,11 +81,14 @@ def test_the_pages_commands_give_the_librarys_result():
     while len(done) < len(numbers):
         done += call("work", more=[])["done"]
     assert code is None
-    assert [row["finished"] for row in call("gather", done=done[:3], measure="steps")["rows"]] == [
+    assert [
+        row["finished"]
+        for row in call("gather", draft=draft, done=done[:3], measure="steps")["rows"]
+    ] == [
         1,
         2,
     ]
-    call("gather", done=done[3:], measure="steps")
+    call("gather", draft=draft, done=done[3:], measure="steps")
     assert call("conclude")["csv"]["curves"] == as_csv(compare(**draft), "curves")
 
 

@@ -110,13 +110,17 @@ def sweep_with(means, noise, seeds=5):
     return results
 
 
-@pytest.mark.parametrize(
-    "others", [[0] * 39, [-0.01] * 4 + [-20] * 35, [-step / 4 for step in range(39)]]
-)
+@pytest.mark.parametrize("others", [[-0.01] * 4 + [-20] * 35, [-step / 4 for step in range(39)]])
 def test_a_sweeps_best_cell_is_called_worse_at_most_one_time_in_twenty(others):
     noise = random.Random(1)
     rows = (judge(sweep_with([0, *others], noise), "reward").rows for _ in range(200))
     assert sum(" below " in cells[0] for cells in rows) <= 10
+
+
+def test_a_sweep_of_equal_cells_shows_a_false_gap_at_most_one_time_in_twenty():
+    noise = random.Random(1)
+    rows = (judge(sweep_with([0] * 40, noise), "reward").rows for _ in range(300))
+    assert 0 < sum(any(" below " in cell for cell in cells) for cells in rows) <= 15
 
 
 def test_a_large_sweep_on_few_seeds_tells_plainly_different_cells_apart():

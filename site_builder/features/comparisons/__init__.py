@@ -14,7 +14,7 @@ from site_builder.features.comparisons.form import form_context
 from site_builder.features.comparisons.measured import Measured
 from site_builder.features.comparisons.schema import Entry
 from site_builder.markdown.directives import Block, Call, Inline
-from site_builder.support.errors import suggest
+from site_builder.support.errors import check_each, suggest
 
 
 def contribute(project: Project) -> Contribution:
@@ -31,9 +31,9 @@ class _Comparisons:
         file = load_toml(project.folder / "comparisons.toml", dict[str, Entry])
         self.measured = {name: Measured(name, file, project) for name in file.value}
         # Every entry is planned before any runs, so that a typing mistake costs no waiting.
-        self.links = {name: each.link for name, each in self.measured.items()}
-        for each in self.measured.values():
-            check_claims(each)
+        check_each(self.measured.values(), lambda each: each.link)
+        with project.markdown.mistakes.noted():
+            check_each(self.measured.values(), check_claims)
 
     def figure(self, call: Call) -> Markup:
         (name,) = call.expect("id")
@@ -45,8 +45,7 @@ class _Comparisons:
             "comparison-figure.html",
             view=view,
             charts=draw_charts(view, self.project.strings),
-            seeds=comparison.seeds,
-            link=self.links[name],
+            link=measured.link,
             caption=self.project.markdown.inline(caption, measured.file.place(name, "caption")),
         )
 

@@ -1,6 +1,7 @@
 """A comparison's chart as SVG, drawn by the page's own code."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -10,7 +11,6 @@ from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
 # A wide chart scaled down to a phone would have unreadable labels, so there is one for each.
 _SIZES = {"wide": (540, 290), "narrow": (328, 250)}
-_FILE_SIZE = (720, 400)
 _SCRIPT = "build/comparisons.ts"
 
 
@@ -20,12 +20,12 @@ def draw_charts(view: Mapping[str, object], strings: Mapping[str, str]) -> dict[
     return dict(zip(_SIZES, map(Markup, charts), strict=True))
 
 
-def chart_file(view: Mapping[str, object]) -> str:
-    return _draw(view=view, sizes=[_FILE_SIZE], strings={}, colours=light_colours())[0]
+def chart_file(view: Mapping[str, object], folder: Path | None = None) -> str:
+    return _draw(view=view, sizes=[], strings={}, colours=light_colours(folder))[0]
 
 
 def _draw(**payload: object) -> list[str]:
-    sources = fingerprint(WEB / "draw", WEB / "ui", WEB / "compare" / "report.ts", WEB / "build")
+    sources = fingerprint(WEB / "draw", WEB / "ui", WEB / "build")
     payload["id"] = f"clip-{digest([payload])[:8]}"
     charts: list[str] = cached(
         "figures", [payload, sources, toolchain_key()], lambda: run_script(_SCRIPT, payload)

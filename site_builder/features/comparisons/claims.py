@@ -7,18 +7,20 @@ from qengine.text.errors import LabError
 from qengine.text.numbers import format_number
 from site_builder.features.comparisons.measured import Measured
 from site_builder.features.comparisons.schema import Claim, Quantity
-from site_builder.support.errors import BuildError
+from site_builder.support.errors import BuildError, check_each
 
 
 def check_claims(measured: Measured) -> None:
-    for index, claim in enumerate(measured.entry.claims):
+    def check(index: int) -> None:
         place = measured.file.place(measured.name, "claims", index)
         try:
-            _check(measured, claim)
+            _check(measured, measured.entry.claims[index])
         except LabError as error:
             raise place.error(str(error)) from None
         except BuildError as error:
             raise place.error(error.message, error.hint) from None
+
+    check_each(range(len(measured.entry.claims)), check)
 
 
 def score(measured: Measured, name: str) -> Estimate:

@@ -1,7 +1,7 @@
 /** Draws a comparison's chart at build time, with the code that draws it in the dialog. */
 import { parseHTML } from "linkedom";
-import type { View } from "../compare/report.ts";
-import { comparisonChart } from "../draw/compare-charts.ts";
+import type { View } from "../protocol/compare.ts";
+import { comparisonChart, comparisonFigure } from "../draw/compare-charts.ts";
 import { useTranslations } from "../ui/strings.ts";
 import { bakedSvg } from "./baked.ts";
 import { runScript } from "./script.ts";
@@ -18,8 +18,9 @@ interface Input {
 await runScript(({ id, view, sizes, strings, colours }: Input) => {
   useTranslations(strings);
   const page = parseHTML("<html></html>").document as unknown as Document;
+  if (colours) return [bakedSvg(comparisonFigure(view, page), id, colours)];
   return sizes.map(([width, height]) => {
-    const { svg } = comparisonChart(view, { width, height }, null, page);
+    const { svg } = comparisonChart(view, { width, height }, view.winner, page);
     return bakedSvg(svg, id, colours);
   });
 });

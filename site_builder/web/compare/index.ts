@@ -4,6 +4,7 @@ import { loadCharts } from "../lab/views/charts.ts";
 import { loadBundle } from "../python/bundles.ts";
 import { messageOf, onClick } from "../ui/dom.ts";
 import type { CompareDialog } from "./compare-dialog.bundle.ts";
+import type { Saved } from "./state.ts";
 
 export function startCompare(lab: Lab): void {
   let dialog: Promise<CompareDialog> | undefined;
@@ -11,10 +12,12 @@ export function startCompare(lab: Lab): void {
     dialog ??= Promise.all([
       loadBundle<typeof import("./compare-dialog.bundle.ts")>("compare-dialog"),
       loadCharts(),
-    ])
-      .then(([{ CompareDialog }, charts]) => new CompareDialog(lab, charts.comparisonChart));
+    ]).then(([{ CompareDialog }, charts]) => new CompareDialog(lab, charts));
 
-  lab.route("compare", async (link) => (await load()).openLink(link));
+  lab.history.register("compare", {
+    enter: (link, saved) => load().then((opened) => opened.enter(link, saved as Saved | undefined)),
+    leave: () => load().then((opened) => opened.leave()),
+  });
   onClick("open-compare", async () => {
     try {
       await (await load()).openFromLab();

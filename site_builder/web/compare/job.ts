@@ -1,72 +1,59 @@
 /** Runs one comparison: hands out its runs, and has the first worker gather the results. */
+import type { Conclusion, Slice, View } from "../protocol/compare.ts";
 import { EngineError, type Python } from "../python/client.ts";
 import { startSandbox } from "../python/sandbox.ts";
 import { messageOf } from "../ui/dom.ts";
 import { sleep } from "../ui/pacing.ts";
 import { t } from "../ui/strings.ts";
+import type { Done, Job, Outcome } from "./outcome.ts";
 import type { Pool } from "./pool.ts";
-import type { Conclusion, Draft, View } from "./report.ts";
 
-type Done = [run: number, summary: [steps: number, numbers: string, failure: string | null]];
 type Batch = [code: string | null, runs: number[]];
-
-export interface JobListener {
-  measure(): string;
-  progress(finished: number, underWay: number): void;
-  view(view: View): void;
-}
 
 const MOST_DEATHS = 3;
 const SHORTEST_PAUSE_MS = 250;
 const STARTING_POLL_MS = 50;
 
-export class Job {
-  isCancelled = false;
+export class PoolJob implements Job {
   private isOver = false;
   private deaths = 0;
   private sandbox: Python | null = null;
-  private readonly done: Done[] = [];
   private readonly underWay = new Map<Python, number>();
   private readonly begun = new WeakMap<Python, Promise<Batch[]>>();
   /** How many of `done` a gathering worker has been sent. */
   private readonly sent = new WeakMap<Python, number>();
 
-  constructor(
-    private readonly pool: Pool,
-    private readonly draft: Draft,
-    private readonly listener: JobListener,
-  ) {}
+  constructor(private readonly pool: Pool, private readonly outcome: Outcome) {}
 
-  /** Resolves with all results, or after `cancel` with those that were finished. */
-  async run(): Promise<Conclusion> {
-    const letGo = this.pool.hold();
-    try {
-      this.pool.warmUp();
-      const batches = await this.onSeat(0, (worker) => this.begin(worker));
-      const builtIn = batches.find(([code]) => code === null)?.[1] ?? [];
-      const seats = Array.from({ length: this.pool.size }, (_, seat) => seat);
-      this.reportMeanwhile();
-      await Promise.all([
-        ...seats.map((seat) => this.onSeat(seat, (worker) => this.drain(worker, builtIn))),
-        this.runReadersCode(batches.filter(([code]) => code !== null)),
-      ]);
-      this.isOver = true;
-      return await this.onSeat(0, async (worker) => {
+  run(): Promise<Conclusion> {
+    return this.pool.inTurn(async () => {
+      try {
+        if (!this.isOver) await this.makeRuns();
+      } finally {
+        this.cancel();
+      }
+      return this.onSeat(0, async (worker) => {
         await this.gather(worker);
-        return worker.call<Conclusion>({ do: "compare.conclude" });
+        return worker.call({ do: "compare.conclude" });
       });
-    } finally {
-      this.stop();
-      letGo();
-    }
+    });
+  }
+
+  private async makeRuns(): Promise<void> {
+    this.pool.warmUp();
+    const made = new Set(this.outcome.done.map(([run]) => run));
+    const batches = (await this.onSeat(0, (worker) => this.begin(worker)))
+      .map(([code, runs]): Batch => [code, runs.filter((run) => !made.has(run))]);
+    const builtIn = batches.find(([code]) => code === null)?.[1] ?? [];
+    const seats = Array.from({ length: this.pool.size }, (_, seat) => seat);
+    this.reportMeanwhile();
+    await Promise.all([
+      ...seats.map((seat) => this.onSeat(seat, (worker) => this.drain(worker, builtIn))),
+      this.runReadersCode(batches.filter(([code, runs]) => code !== null && runs.length)),
+    ]);
   }
 
   cancel(): void {
-    this.isCancelled = true;
-    this.stop();
-  }
-
-  private stop(): void {
     this.isOver = true;
     this.sandbox?.stop();
   }
@@ -84,7 +71,7 @@ export class Job {
 
   private begin(worker: Python): Promise<Batch[]> {
     if (!this.begun.has(worker)) {
-      this.begun.set(worker, worker.call({ do: "compare.begin", draft: this.draft }));
+      this.begun.set(worker, worker.call({ do: "compare.begin", draft: this.outcome.draft }));
     }
     return this.begun.get(worker)!;
   }
@@ -98,16 +85,13 @@ export class Job {
         const fairShare = Math.ceil(waiting.length / this.pool.size);
         const more = waiting.splice(0, Math.min(fairShare, wanted - held.size));
         for (const run of more) held.add(run);
-        const reply = await worker.call<{ done: Done[]; progress: number }>({
-          do: "compare.work",
-          more,
-        });
+        const reply: Slice = await worker.call({ do: "compare.work", more });
         for (const [run] of reply.done) held.delete(run);
-        this.done.push(...reply.done);
+        this.outcome.done.push(...reply.done);
         wanted = Math.max(1 + 3 * reply.done.length, Math.floor(wanted / 2));
         this.underWay.set(worker, reply.progress);
-        const underWay = [...this.underWay.values()].reduce((sum, share) => sum + share);
-        if (!this.isOver) this.listener.progress(this.done.length, underWay);
+        this.outcome.underWay = [...this.underWay.values()].reduce((sum, share) => sum + share);
+        this.outcome.changed();
       }
     };
     try {
@@ -139,7 +123,7 @@ export class Job {
         if (this.isOver) return;
         // Waiting for the watchdog on every seed could take minutes.
         const skipped = t("Not run, because this code had to be ended on an earlier seed.");
-        this.done.push(
+        this.outcome.done.push(
           ...waiting.map((
             run,
             at,
@@ -153,20 +137,22 @@ export class Job {
 
   private async gather(worker: Python): Promise<View> {
     await this.begin(worker);
-    const done = this.done.slice(this.sent.get(worker) ?? 0);
-    this.sent.set(worker, this.done.length);
-    return worker.call<View>({ do: "compare.gather", done, measure: this.listener.measure() });
+    const done = this.outcome.done.slice(this.sent.get(worker) ?? 0);
+    this.sent.set(worker, this.outcome.done.length);
+    const { draft, measure } = this.outcome;
+    return worker.call({ do: "compare.gather", draft, done, measure });
   }
 
   private async reportMeanwhile(): Promise<void> {
     let shown = 0, pause = SHORTEST_PAUSE_MS;
     while (await sleep(pause), !this.isOver) {
-      if (shown === this.done.length) continue;
-      shown = this.done.length;
+      if (shown === this.outcome.done.length) continue;
+      shown = this.outcome.done.length;
       const started = performance.now();
       // If this worker dies, `drain` notices too, and it replaces the worker.
       const view = await this.gather(this.pool.at(0)).catch(() => null);
-      if (view && !this.isOver) this.listener.view(view);
+      if (view && !this.isOver) this.outcome.partial = view;
+      this.outcome.changed();
       pause = Math.max(SHORTEST_PAUSE_MS, 2 * (performance.now() - started));
     }
   }

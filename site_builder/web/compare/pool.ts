@@ -9,6 +9,7 @@ export class Pool {
   readonly size = Math.min(MOST_WORKERS, navigator.hardwareConcurrency || 1);
   private readonly workers = new Map<number, Python>();
   private users = 0;
+  private turns: Promise<unknown> = Promise.resolve();
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** The worker in this seat, started now if there is none or the last one died. */
@@ -29,6 +30,13 @@ export class Pool {
     this.hold()();
   }
 
+  /** A worker holds one comparison at a time, so each job waits for the one before it. */
+  inTurn<T>(job: () => Promise<T>): Promise<T> {
+    const result = this.turns.then(job).finally(this.hold());
+    this.turns = result.catch(() => {});
+    return result;
+  }
+
   /** Keep the workers until the result is called. Soon after the last user, they are ended. */
   hold(): () => void {
     this.users++;
@@ -38,8 +46,9 @@ export class Pool {
     };
   }
 
-  /** End the workers now, unless they are in use. */
-  release(): void {
+  /** End the workers once the present job has wound up, unless they are in use again. */
+  async release(): Promise<void> {
+    await this.turns;
     if (this.users) return;
     for (const worker of this.workers.values()) worker.stop();
     this.workers.clear();

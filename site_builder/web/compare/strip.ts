@@ -5,7 +5,9 @@ import { cross } from "../draw/heat-map.ts";
 import { element } from "../ui/dom.ts";
 import { formatNumber } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
-import type { RunScore } from "./report.ts";
+import type { Conclusion } from "../protocol/compare.ts";
+
+export type RunScore = Conclusion["runs"][string][number][number];
 
 const [WIDTH, HEIGHT] = [240, 26];
 const GOLDEN_RATIO = 0.618;

@@ -1,4 +1,4 @@
 /** Everything that needs Observable Plot, which is too large to load before the first screen. */
 
 export { chartFigure, runChart } from "./run-charts.ts";
-export { comparisonChart } from "./compare-charts.ts";
+export { comparisonChart, comparisonFigure } from "./compare-charts.ts";

@@ -1,11 +1,14 @@
 /** A comparison's chart, the same in the dialog, in baked figures and in exports. */
-import { colourOf, type Interval, type Row, type View } from "../compare/report.ts";
+import type { Row, View } from "../protocol/compare.ts";
 import { formatCount } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
 import { type ChartLine, extent } from "./charts.ts";
+import { titled } from "./figure.ts";
 import { cross, heatMaps, type Spot } from "./heat-map.ts";
 import { NamedChart, type Size } from "./named-chart.ts";
-import { circle, polygon } from "./shapes.ts";
+import { circle, polygon, TEXT } from "./shapes.ts";
+
+type Interval = Row["curve"][number];
 
 export interface Drawn {
   svg: SVGElement;
@@ -35,12 +38,18 @@ export function comparisonChart(
   return drawn;
 }
 
+/** The chart under a title, for a file of its own. */
+export function comparisonFigure(view: View, page: Document = document): SVGElement {
+  const { svg } = comparisonChart(view, { width: 720, height: 400 }, null, page);
+  return titled(svg, view.title, view.method);
+}
+
 function learningCurves(view: View, size: Size, page: Document): Drawn {
   const lines = view.rows.map((row) => {
     const label = row.stopped
       ? t("{label} ({count} stopped)", { label: row.label, count: row.stopped })
       : row.label;
-    return band(view.x.slice(0, row.curve.length), row.curve, row.setup, label);
+    return band(view.x.slice(0, row.curve.length), row.curve, view.colours[row.setup], label);
   });
   const { length, unit, scored_from, point_width } = view;
   const chart = new NamedChart(
@@ -61,7 +70,7 @@ function learningCurves(view: View, size: Size, page: Document): Drawn {
     const { top, bottom } = chart, [left, right] = [scored_from - 1, length].map(chart.across);
     const stretch = polygon([[left, top], [right, top], [right, bottom], [left, bottom]]);
     chart.add([{ path: stretch, fill: "ink", opacity: 0.04 }]);
-    chart.add([{ text: t("scored"), x: right, y: top - 8, size: 10.5, fill: "muted" }], "end");
+    chart.add([{ text: t("scored"), x: right, y: top - 8, size: TEXT, fill: "muted" }], "end");
   }
   return { svg: chart.svg, spots: [] };
 }
@@ -75,7 +84,12 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
     values[Math.floor(values.length / 2)] < values.at(-1)! / 4;
   const place = (value: number) => isLogarithmic ? Math.log10(value) : value;
   const lines = view.setups.map((name, setup) =>
-    band(values.map(place), view.rows.filter((row) => row.setup === setup).map(shown), setup, name)
+    band(
+      values.map(place),
+      view.rows.filter((row) => row.setup === setup).map(shown),
+      view.colours[setup],
+      name,
+    )
   );
   const axis = isLogarithmic ? t("{setting}, as a power of ten", { setting: label }) : label;
   const xLabel = view.problems.length ? `× ${t("runs were stopped")} · ${axis}` : axis;
@@ -88,7 +102,7 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
   const spots: Spot[] = [];
   chart.add(view.rows.flatMap((row, index) => {
     if (!row.stopped && !row.interval) return [];
-    const colour = colourOf(row.setup), x = chart.across(place(row.point[0]));
+    const colour = view.colours[row.setup], x = chart.across(place(row.point[0]));
     const y = row.stopped ? chart.bottom - 8 - 10 * row.setup : chart.down(row.interval![0]);
     spots.push({ x, y, row: index });
     return [
@@ -99,11 +113,11 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
   return { svg: chart.svg, spots };
 }
 
-function band(x: number[], points: Interval[], setup: number, label: string): ChartLine {
+function band(x: number[], points: Interval[], colour: string, label: string): ChartLine {
   const [y, low, high] = [0, -1, 1].map((side) =>
     points.map(([mean, margin]) => mean + side * margin)
   );
-  return { x, y, low, high, label, colour: colourOf(setup) };
+  return { x, y, low, high, label, colour };
 }
 
 /** The first episodes can be a hundred times worse than the rest. Those run off the chart. */

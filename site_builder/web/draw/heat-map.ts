@@ -1,10 +1,10 @@
 /** A sweep of two settings: one heat map for each set-up, all on one colour scale. */
-import { colourOf, type View } from "../compare/report.ts";
+import type { View } from "../protocol/compare.ts";
 import { formatBrief, formatNumber } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
 import { addLayer } from "./layers.ts";
 import type { Size } from "./named-chart.ts";
-import { line, type Point, polygon, type Shape } from "./shapes.ts";
+import { line, type Point, polygon, type Shape, TEXT } from "./shapes.ts";
 import { toSvg } from "./svg.ts";
 
 export interface Spot {
@@ -13,7 +13,6 @@ export interface Spot {
   row: number;
 }
 
-const TEXT = 10.5;
 const MARGIN = { top: 38, right: 12, bottom: 38, left: 44 };
 const LEGEND_HEIGHT = 48;
 const NARROWEST_MAP = 260;
@@ -56,7 +55,7 @@ export function heatMaps(view: View, size: Size, page: Document, chosen: number 
     const [left, top] = centre(setup, -0.5, down.values.length - 0.5);
     const [middle, bottom] = centre(setup, across.values.length / 2 - 0.5, -0.5);
     shapes.push(
-      { ...label(name, middle, top - 24, colourOf(setup)), size: 12, bold: true },
+      { ...label(name, middle, top - 24, view.colours[setup]), size: 12, bold: true },
       label(across.label, middle, bottom + 27),
     );
     captions.push(label(down.label, left - MARGIN.left + 2, top - 9));

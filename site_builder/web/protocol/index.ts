@@ -1,9 +1,10 @@
 // deno-fmt-ignore-file
 // Written by `python -m site_builder.protocol`. Do not edit.
 import type * as lab from "./lab.ts";
+import type * as compare from "./compare.ts";
 
 type Actions = lab.Actions;
-type Commands = Actions & lab.Commands;
+type Commands = Actions & lab.Commands & compare.Commands;
 
 type Named<Table> = {
   [Name in keyof Table]: Table[Name] extends { takes: infer Takes } ? { do: Name } & Takes : never;

@@ -1,0 +1,112 @@
+"""A checked comparison as the dialog's form shows it."""
+
+from dataclasses import replace
+from typing import TypedDict
+
+from ..experiments.events import Experiment
+from ..experiments.fragment import MAX_SHARED_LENGTH
+from ..experiments.links import write_link
+from ..lab.pictures import Picture, map_picture
+from ..settings import SPECS, Settings, write_value
+from ..text.errors import LabError
+from ..text.wording import _
+from ..world.presets import Worlds, has_edited_map
+from .cost import check_cost
+from .links import write_comparison
+from .measures import MEASURES
+from .plan import Comparison, Setup
+from .trial import world_of
+
+
+class Card(TypedDict):
+    # Every setting, and `name`.
+    values: dict[str, str]
+    uses: list[str]
+    label: str
+    colour: str
+    # Its run on the first seed, and the reader's code that this needs.
+    link: str
+    code: str | None
+
+
+class WorldShown(TypedDict):
+    name: str
+    is_edited: bool
+    picture: Picture
+    setups: list[int]
+
+
+class RacePosition(TypedDict):
+    # The set-up in each lane, counted from 0.
+    lanes: list[int]
+    step: int
+
+
+class Plan(TypedDict):
+    setups: list[Card]
+    worlds: list[WorldShown]
+    world_note: str
+    options: dict[str, str]
+    race: RacePosition | None
+    # The measures to choose from, with their labels, and those that the runs will record.
+    measures: dict[str, str]
+    recorded: list[str]
+    runs: int
+    # Equal for two plans whose runs are the same.
+    runs_key: str
+    link: str
+    link_is_too_long: bool
+    # Why it may not run, if it is past the limit.
+    refusal: str | None
+
+
+def describe(comparison: Comparison, worlds: Worlds) -> Plan:
+    setups, race, link = comparison.setups, comparison.race, write_comparison(comparison)
+    nameless = tuple(Setup(setup.settings) for setup in setups)
+    return {
+        "setups": list(map(_card, setups, comparison.labels, comparison.colours)),
+        "worlds": [
+            _world(setups[sharing[0]].settings, sharing, worlds)
+            for sharing in comparison.setups_by_world
+        ],
+        "world_note": comparison.world_note,
+        "options": comparison.options(),
+        "race": {"lanes": list(race.lanes), "step": race.step} if race else None,
+        "measures": {key: _(MEASURES[comparison.unit][key].label) for key in comparison.measures},
+        "recorded": comparison.recorded,
+        "runs": comparison.run_count,
+        "runs_key": write_comparison(replace(comparison, setups=nameless, measure="")),
+        "link": link,
+        "link_is_too_long": len(link) > MAX_SHARED_LENGTH,
+        "refusal": None if race else _refusal(comparison),
+    }
+
+
+def _card(setup: Setup, label: str, colour: str) -> Card:
+    settings = setup.settings
+    values = {key: write_value(value) for key, value in settings.as_dict().items()}
+    return {
+        "values": values | {"name": setup.name},
+        "uses": [key for key, spec in SPECS.items() if settings.algo in spec.algorithms],
+        "label": label,
+        "colour": colour,
+        "link": write_link(Experiment(settings)),
+        "code": setup.code,
+    }
+
+
+def _world(settings: Settings, setups: list[int], worlds: Worlds) -> WorldShown:
+    return {
+        "name": settings.world,
+        "is_edited": has_edited_map(settings, worlds),
+        "picture": map_picture(world_of(settings)),
+        "setups": setups,
+    }
+
+
+def _refusal(comparison: Comparison) -> str | None:
+    try:
+        check_cost(comparison)
+    except LabError as error:
+        return str(error)
+    return None

@@ -1,0 +1,56 @@
+/** The race's two grids and its buttons. */
+import { GridView } from "../draw/grid-view.ts";
+import type { LaneFrame } from "../protocol/compare.ts";
+import { all, byId, onClick, setText } from "../ui/dom.ts";
+import { formatCount, formatNumber } from "../ui/numbers.ts";
+import { t } from "../ui/strings.ts";
+import type { CompareState } from "./state.ts";
+
+export class RaceView {
+  private readonly lanes = all(".lane", byId("compare-race")).map((box) => ({
+    box,
+    picker: all<HTMLSelectElement>("select", box)[0],
+    grid: new GridView(all<HTMLCanvasElement>("canvas", box)[0]),
+  }));
+
+  constructor(private readonly state: CompareState, openInLab: (link: string) => void) {
+    this.lanes.forEach(({ box, picker }, lane) => {
+      picker.addEventListener("change", () => state.setLane(lane, picker.selectedIndex));
+      all("button", box)[0].addEventListener("click", () => {
+        if (state.race.lanes[lane]) openInLab(state.race.lanes[lane].frame.link);
+      });
+    });
+    onClick("race-run", () => state.toggleRace());
+    onClick("race-step", () => state.stepRace());
+    onClick("race-restart", () => state.restartRace());
+  }
+
+  render(): void {
+    const { race, screen, plan } = this.state,
+      labels = plan?.setups.map(({ label }) => label) ?? [];
+    setText(byId("race-run"), race.isPlaying ? t("Pause race") : t("Start race"));
+    this.lanes.forEach(({ box, picker, grid }, lane) => {
+      if (labels.join() !== [...picker.options].map(({ text }) => text).join()) {
+        picker.replaceChildren(...labels.map((label, setup) => new Option(label, String(setup))));
+      }
+      const setup = screen.race.lanes[lane];
+      if (picker.selectedIndex !== setup) picker.selectedIndex = setup;
+      box.style.setProperty("--series", `var(--${plan?.setups[setup]?.colour ?? "line"})`);
+      if (race.lanes[lane]) showFrame(box, grid, race.lanes[lane].frame);
+    });
+  }
+}
+
+function showFrame(box: HTMLElement, view: GridView, frame: LaneFrame): void {
+  const { grid, agent, episode, total_steps, mean_return, failure } = frame;
+  box.style.setProperty("--shape", `${grid.rows[0].length} / ${grid.rows.length + 0.3}`);
+  box.dataset.wide = String(grid.rows[0].length > 2 * grid.rows.length);
+  view.show(grid, { agent });
+  view.canvas.setAttribute("aria-label", grid.path_note || grid.caption);
+  const mean = mean_return === null ? "–" : formatNumber(mean_return, 3);
+  const readouts = [formatCount(episode), formatCount(total_steps), mean];
+  all("dd", box).forEach((readout, at) => setText(readout, readouts[at]));
+  const [note] = all("p", box);
+  note.className = failure ? "note problem" : "hint";
+  setText(note, failure ?? grid.path_note);
+}

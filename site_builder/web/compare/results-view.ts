@@ -1,0 +1,177 @@
+/** The progress, the chart, the table and the ways from them to a single run or a file. */
+import type * as charts from "../draw/compare-charts.ts";
+import type { View } from "../protocol/compare.ts";
+import { all, byId, element, onClick, setText } from "../ui/dom.ts";
+import { standaloneSvg } from "../ui/export.ts";
+import { download } from "../ui/files.ts";
+import { formatCount } from "../ui/numbers.ts";
+import { oncePerScreenFrame } from "../ui/pacing.ts";
+import { t } from "../ui/strings.ts";
+import type { Outcome } from "./outcome.ts";
+import type { CompareState } from "./state.ts";
+import { describeRun, type RunScore, runStrip } from "./strip.ts";
+
+export type Charts = Pick<typeof charts, "comparisonChart" | "comparisonFigure">;
+
+export class ResultsView {
+  private view: View | null = null;
+  /** By row, once the results are final. */
+  private runs: RunScore[][] | null = null;
+  private chosen: number | null = null;
+  private drawn: charts.Drawn | null = null;
+  private width = 0;
+  private readonly chart = byId("compare-chart");
+  private readonly rowPicker = byId<HTMLSelectElement>("compare-pick-row");
+  private readonly runPicker = byId<HTMLSelectElement>("compare-pick-run");
+
+  constructor(
+    private readonly state: CompareState,
+    private readonly draw: Charts,
+    private readonly openRun: (run: number) => void,
+  ) {
+    const redraw = oncePerScreenFrame(() => this.drawChart());
+    new ResizeObserver(([{ contentRect }]) => {
+      if (!contentRect.width || contentRect.width === this.width) return;
+      this.width = contentRect.width;
+      redraw();
+    }).observe(this.chart);
+    const { rowPicker, runPicker } = this;
+    this.chart.addEventListener("click", (event) => this.chooseAt(event));
+    rowPicker.addEventListener("change", () => state.pick(rowPicker.selectedIndex));
+    runPicker.addEventListener("change", () => state.pick(this.chosen!, +runPicker.value));
+    onClick("compare-open-run", () => runPicker.value && openRun(+runPicker.value));
+    onClick("compare-svg", () => {
+      download("comparison.svg", standaloneSvg(draw.comparisonFigure(this.view!)));
+    });
+    for (const button of all("[data-csv]", byId("compare-tools"))) {
+      const table = button.dataset.csv!;
+      button.addEventListener("click", () => {
+        download(`comparison-${table}.csv`, state.outcome!.conclusion!.csv[table]);
+      });
+    }
+  }
+
+  render(): void {
+    const { outcome, screen } = this.state, conclusion = outcome?.conclusion;
+    this.showStatus();
+    const view = conclusion?.views[outcome!.measure] ?? outcome?.partial ?? null;
+    const chosen = conclusion ? screen.row ?? view!.winner : null;
+    if (view !== this.view || chosen !== this.chosen) {
+      [this.view, this.chosen] = [view, chosen];
+      this.runs = conclusion?.runs[outcome!.measure] ?? null;
+      this.showFindings();
+    }
+    if (this.runs?.[chosen!].some(([run]) => run === screen.run)) {
+      this.runPicker.value = String(screen.run);
+    }
+  }
+
+  private showStatus(): void {
+    const { outcome, isStale, plan } = this.state, isRunning = Boolean(outcome?.isRunning);
+    const stale = t("These results are of earlier settings. Run again to see the new ones.");
+    const waiting = plan ? "" : t("Starting Python…");
+    setText(byId("compare-status"), isStale ? stale : outcome ? summaryOf(outcome) : waiting);
+    byId("compare-run").classList.toggle("primary", !isRunning || isStale);
+    byId("compare-results").classList.toggle("stale", isStale);
+    byId("compare-results").dataset.state = isRunning
+      ? "running"
+      : outcome?.conclusion
+      ? "done"
+      : "idle";
+    const bar = byId<HTMLProgressElement>("compare-progress"), count = byId("compare-count");
+    bar.hidden = count.hidden = byId("compare-cancel").hidden = !isRunning;
+    if (!outcome || outcome.underWay === null) {
+      bar.removeAttribute("value");
+      return setText(count, t("Starting Python…"));
+    }
+    bar.value = (outcome.done.length + outcome.underWay) / outcome.plan.runs;
+    setText(count, t("{count} of {total} runs", figuresOf(outcome)));
+  }
+
+  private chooseAt({ clientX, clientY }: MouseEvent): void {
+    if (!this.runs || !this.drawn?.spots.length) return;
+    const { left, top } = this.drawn.svg.getBoundingClientRect();
+    const away = this.drawn.spots.map(({ x, y }) =>
+      Math.hypot(left + x - clientX, top + y - clientY)
+    );
+    this.state.pick(this.drawn.spots[away.indexOf(Math.min(...away))].row);
+  }
+
+  private showFindings(): void {
+    const { view, runs, chosen } = this;
+    byId("compare-empty").hidden = view !== null;
+    byId("compare-findings").hidden = view === null;
+    for (const id of ["compare-tools", "compare-picker"]) byId(id).hidden = !runs;
+    this.chart.classList.toggle("choosable", Boolean(runs && view?.sweeps.length));
+    this.drawChart();
+    if (!view) return;
+    setText(byId("compare-heading"), view.heading);
+    const howTo = view.sweeps.length
+      ? [t("The table shows each set-up's best point, and the one that you click in the chart.")]
+      : [];
+    setText(byId("compare-notes"), [...view.notes, ...howTo].join(" "));
+    byId("compare-problems").replaceChildren(
+      ...view.problems.map((text) => element("p", { class: "note problem" }, text)),
+    );
+    const shown = [...new Set([...view.best_rows, chosen ?? view.winner])];
+    const scores = shown.flatMap((row) => runs?.[row] ?? []).flatMap(([, , score]) => score ?? []);
+    const range = [Math.min(...scores), Math.max(...scores)] as const;
+    byId("compare-rows").replaceChildren(...shown.map((row) => this.tableRow(row, range)));
+    if (!runs || chosen === null) return;
+    all('[data-csv="curves"]')[0].hidden = view.sweeps.length > 0;
+    this.rowPicker.replaceChildren(
+      ...view.rows.map((row, at) => new Option(`${row.label}: ${row.score || "–"}`, String(at))),
+    );
+    this.rowPicker.selectedIndex = chosen;
+    this.runPicker.replaceChildren(
+      ...runs[chosen].map((run) => new Option(describeRun(run), String(run[0]))),
+    );
+  }
+
+  private tableRow(index: number, range: readonly [number, number]): HTMLElement {
+    const { rows, colours } = this.view!, row = rows[index], runs = this.runs?.[index];
+    const count = t("Runs finished: {count}", { count: row.finished });
+    const open = (run: number) => {
+      this.state.pick(index, run);
+      this.openRun(run);
+    };
+    return element(
+      "tr",
+      { style: `--series: var(--${colours[row.setup]})` },
+      element("th", { scope: "row" }, unbroken(row.label)),
+      element("td", { class: "score" }, row.score || "–"),
+      element("td", { class: "verdict" }, unbroken(row.verdict || count)),
+      element("td", { class: "strip" }, runs ? runStrip(runs, range, open) : ""),
+    );
+  }
+
+  private drawChart(): void {
+    const { view, width } = this;
+    if (!width) return;
+    const height = Math.round(Math.max(240, Math.min(width * 0.7, innerHeight * 0.44)));
+    this.drawn = view && this.draw.comparisonChart(view, { width, height }, this.chosen);
+    this.chart.replaceChildren(this.drawn?.svg ?? "");
+  }
+}
+
+function figuresOf({ done, plan, conclusion, seconds }: Outcome) {
+  return {
+    count: formatCount(done.length),
+    total: formatCount(plan.runs),
+    steps: formatCount(conclusion?.total_steps ?? 0),
+    seconds: seconds.toFixed(1),
+  };
+}
+
+function summaryOf(outcome: Outcome): string {
+  if (outcome.isRunning) return "";
+  if (!outcome.conclusion) return t("Cancelled.");
+  return outcome.isComplete
+    ? t("{total} runs and {steps} steps in {seconds} s.", figuresOf(outcome))
+    : t("Cancelled after {count} of {total} runs, so no gap is judged.", figuresOf(outcome));
+}
+
+/** A line should not break inside "α 0.5" or "8 ± 2". */
+function unbroken(text: string): string {
+  return text.replace(/ (?=[±\d-])/g, "\u00a0");
+}
