@@ -64,6 +64,16 @@ def indented_callout(state: StateBlock, start: int, end: int, silent: bool) -> b
     return True
 
 
+def myst_target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    match = re.fullmatch(r"\(([\w:.-]+)\)=", line_text(state, start))
+    if not match or silent or state.is_code_block(start):
+        return False
+    hint = f"End the heading with {{#{match[1]}}} instead."
+    report(state, start, f"The page cannot show {match[0]}", hint)
+    state.line = start + 1
+    return True
+
+
 def _callout(state: StateBlock, opening: str, start: int, last: int) -> bool:
     found = read_callout(opening, [line_text(state, line) for line in range(start + 1, last)])
     if found:

@@ -23,6 +23,8 @@ _FIXES = {
     r"\[-?@[\w:-]+[^]\n]*\]": "Write the citation out, or make it a footnote.",
     r"(?<!\w)@(?:fig|tbl|sec|thm)-[\w-]+": "Write a link: [the figure](#fig-name).",
     r"\{(?:ref|numref|doc|cite|term)\}`[^`]*`": "Write a link: [text](#name).",
+    r"\[[^][\n]*\]\{[.#][^}\n]*\}": 'Write <span class="name">text</span>, or only the text.',
+    r"\[TOC\]": "Remove it: the page has its own contents.",
     r"\{\{<[^\n]*?>\}\}": "Remove the shortcode, or write out what it stands for.",
     r'(?m:^)=== "[^"\n]*"': "Give each tab a heading, and do not indent its text.",
 }

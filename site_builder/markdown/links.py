@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
 from qengine.text.errors import closest
 from site_builder.markdown.anchors import Anchors, github_id
 from site_builder.markdown.local_files import MAX_FILE_MB, REMOTE, Attachment, file_name, find_file
-from site_builder.markdown.videos import video_card, watching_address
+from site_builder.markdown.videos import host_of, video_card, watching_address
 from site_builder.support.errors import Place, suggest
 
 TEXT_SUFFIXES = (".md", ".qmd")
@@ -46,7 +45,7 @@ class Links:
 
     def video(self, address: str, title: str, place: Place) -> Markup:
         address = watching_address(address)
-        source = urlsplit(address).netloc.removeprefix("www.") or file_name(address)
+        source = host_of(address) or file_name(address)
         return video_card(self.resolve(address, place), title, source)
 
     def _text_named(self, name: str, place: Place) -> Path | None:

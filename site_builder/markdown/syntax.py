@@ -12,7 +12,12 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_inline
 from mdit_py_plugins.gfm import gfm_plugin
 
-from site_builder.markdown.containers import colon_block, fenced_callout, indented_callout
+from site_builder.markdown.containers import (
+    colon_block,
+    fenced_callout,
+    indented_callout,
+    myst_target,
+)
 from site_builder.markdown.foreign import foreign_syntax
 from site_builder.markdown.maths_syntax import block_maths, formula_at, inline_maths
 from site_builder.markdown.videos import PLAYER
@@ -33,7 +38,7 @@ def parser() -> MarkdownIt:
     blocks, phrases = markdown.block.ruler, markdown.inline.ruler
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     blocks.at("table", _table, {"alt": ["paragraph", "reference"]})
-    for rule in (block_maths, colon_block, fenced_callout, indented_callout):
+    for rule in (block_maths, colon_block, fenced_callout, indented_callout, myst_target):
         blocks.before("table", rule.__name__, rule, {"alt": interrupts})
     phrases.at("emphasis", _emphasis)
     phrases.after("image", "footnote_inline", footnote_inline)

@@ -24,9 +24,13 @@ _PAGES_OF_PLAYERS = {
 }
 
 
+def host_of(address: str) -> str:
+    found = re.match(r"(?:https?:)?//(?:www\.)?([^/?#]*)", address)
+    return found[1] if found else ""
+
+
 def is_video(address: str) -> bool:
-    found = re.match(r"(?:(?:https?:)?//([^/?#]*))?([^?#]*)", address)
-    host, path = found.groups("") if found else ("", "")
+    host, path = host_of(address), re.split("[?#]", address)[0]
     is_thumbnail = re.search(r"\.(jpe?g|png|webp|gif)$", path)
     is_file = re.search(r"\.(mp4|m4v|mov|webm|ogv)$", path, re.IGNORECASE)
     return bool(is_file or (_HOSTS.search(host) and not is_thumbnail))

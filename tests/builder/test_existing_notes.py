@@ -260,6 +260,8 @@ def test_an_image_whose_name_fits_two_files_is_refused(lesson, tmp_path):
         ("a\n\\textbf{b}", 2, "\\textbf{b}", "**bold**"),
         ("a [^1]", 1, "[^1]", "Add its note"),
         ("as [@sutton, p. 3] says", 1, "[@sutton", "footnote"),
+        ("(why)=\n## Why", 1, "(why)=", "{#why}"),
+        ("[a]{.smallcaps}", 1, "smallcaps", "<span"),
         ("see @fig-map", 1, "@fig-map", "link"),
         ("{{< include a.md >}}", 1, "include", "shortcode"),
         ('=== "Python"\n\n    a', 1, "Python", "heading"),

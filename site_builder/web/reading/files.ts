@@ -7,6 +7,7 @@ export function startFiles(): void {
     for (const image of all<HTMLImageElement>("img[data-image]")) {
       const rule = document.getElementById(`image-${image.dataset.image}`)?.textContent;
       if (rule) image.src = rule.slice(rule.indexOf("data:image"), rule.lastIndexOf(")"));
+      delete image.dataset.image;
     }
   });
   addEventListener("click", (event) => {
