@@ -107,7 +107,7 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
     spots.push({ x, y, row: index });
     return [
       row.stopped ? cross([x, y], colour) : { path: circle([x, y], 2.75), fill: colour },
-      { path: index === chosen ? circle([x, y], 7) : "", stroke: "ink", width: 1.5 },
+      { path: index === chosen ? circle([x, y], 5) : "", stroke: "ink", width: 1.5 },
     ];
   }));
   return { svg: chart.svg, spots };

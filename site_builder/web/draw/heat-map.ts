@@ -1,6 +1,6 @@
 /** A sweep of two settings: one heat map for each set-up, all on one colour scale. */
 import type { View } from "../protocol/compare.ts";
-import { formatBrief, formatNumber } from "../ui/numbers.ts";
+import { fixedFormat, formatNumber } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
 import { addLayer } from "./layers.ts";
 import type { Size } from "./named-chart.ts";
@@ -37,14 +37,17 @@ export function heatMaps(view: View, size: Size, page: Document, chosen: number 
   ];
 
   const scale = colourScale(view), { worst, best } = scale;
+  // One format for all cells, with about three digits for the largest on the scale.
+  const largest = Math.max(Math.abs(worst), Math.abs(best)) || 1;
+  const format = fixedFormat(Math.max(0, 2 - Math.floor(Math.log10(largest))), largest);
   const shapes: Shape[] = [], spots: Spot[] = [], captions = [label(view.heading, 2, 10)];
   if (worst !== undefined) {
     const ramp = Array.from({ length: RAMP_STEPS }, (_, step) => step);
     shapes.push(
-      label(scale.beyond + formatBrief(worst), 24, 30),
+      label(scale.beyond + format(worst), 24, 30),
       ...ramp.map((step) => tint(box(58 + 11 * step, 30, 11, 9), step / (RAMP_STEPS - 1))),
     );
-    captions.push(label(formatBrief(best), 147, 30));
+    captions.push(label(format(best), 147, 30));
   }
   if (view.problems.length) {
     shapes.push(cross([200, 30], "bad-ink"));
@@ -80,7 +83,7 @@ export function heatMaps(view: View, size: Size, page: Document, chosen: number 
     else if (interval) {
       const share = best === worst ? 0.5 : Math.max(0, (interval[0] - worst) / (best - worst));
       shades[Math.round(SHADES * share)] += path;
-      if (hasNumbers) marks.push(label(formatBrief(interval[0]), x, y, "ink"));
+      if (hasNumbers) marks.push(label(format(interval[0]), x, y, "ink"));
     }
     if (row === chosen) marks.push({ path, stroke: "ink", width: 2 });
   });
