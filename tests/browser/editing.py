@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.lab_page import press
+
 RULE = "def update(old, reward, ahead, next_action, rates):\n"
 Q_LEARNING = RULE + "    return old + rates.alpha * (reward + rates.gamma * ahead.best - old)\n"
 
@@ -16,7 +18,7 @@ def code_box(page):
 
 def open_editor(page, start=None):
     if not page.locator("#editor").is_visible():
-        button(page, "Edit the code").click()
+        press(page, "Edit the code")
     expect(code_box(page)).to_be_visible()
     if start:
         page.get_by_label("Start from").select_option(start)
@@ -51,8 +53,8 @@ def wait_until(page, condition):
 
 def train_afresh(page):
     """A hundred episodes from the start, by the lab's own buttons."""
-    button(page, "Reset").click()
+    press(page, "Reset")
     wait_until(page, "lab.total_steps === 0 && !lab.playing")
-    button(page, "+100 episodes").click()
+    press(page, "+100 episodes")
     wait_until(page, "lab.episode === 100 && !lab.job")
     return state(page)

@@ -22,6 +22,7 @@ from tests.browser.editing import (
     write,
     written,
 )
+from tests.browser.reading import turn_to
 from tests.browsers import BROWSERS, UNTIL_READY
 
 EXERCISES = load_exercises(bundled_content(), {}).value
@@ -101,7 +102,7 @@ def test_own_code_is_compared_with_the_built_in(open_page):
 
 
 def test_every_exercise_fails_as_given_and_passes_when_solved(open_page):
-    page = open_page()
+    page = open_page("exercises")
     page.get_by_role("button", name="Solve it in the editor").first.click()
     for number, exercise in enumerate(EXERCISES.values(), 1):
         expect(page.locator("#editor-page option:checked")).to_contain_text(exercise.title)
@@ -192,7 +193,7 @@ def test_the_keyboard_gets_in_and_out_and_the_lab_stays_beside(page):
 
 def test_on_a_phone_the_sheet_fills_the_screen_and_makes_way_for_the_run(open_page):
     page = open_page(size=(360, 740), has_touch=True, is_mobile=True, reduced_motion="reduce")
-    opener = page.locator("#exercise-terminal").get_by_role("button")
+    opener = turn_to(page, "#exercise-terminal").get_by_role("button")
     opener.click()
     sheet = page.locator("#editor")
     assert sheet.bounding_box() == {"x": 0, "y": 0, "width": 360, "height": 740}

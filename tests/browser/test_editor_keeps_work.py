@@ -132,3 +132,14 @@ def test_an_exercise_asks_before_it_replaces_a_drawn_map(open_page):
     button(page, "Run my code").click()
     button(page, "Run in its own world").click()
     wait_until(page, "lab.settings.world === 'cliff'")
+
+
+def test_back_closes_the_editor_and_forward_and_reload_reopen_its_page(open_page):
+    page = open_page("world=cliff", size=(360, 740), has_touch=True, is_mobile=True)
+    open_editor(page, "dyna-q")
+    page.go_back()
+    expect(page.locator("#editor")).to_be_hidden()
+    page.go_forward()
+    expect(code_box(page)).to_contain_text("DynaQ")
+    page.reload()
+    expect(code_box(page)).to_contain_text("DynaQ")

@@ -32,8 +32,8 @@ export class Editor {
   private watched: { code: string; using?: string; told?: string } | null = null;
   /** The page whose own settings the lab was last given, or was spared. */
   private staged: Page | null = null;
-  /** The lab's run when the editor was closed. */
-  private leftAtRun: number | null = null;
+  /** The lab's run when the editor last looked at it. */
+  private seenRun: number | null = null;
   private hasPlayed = false;
 
   constructor(
@@ -69,15 +69,19 @@ export class Editor {
   /** With no page named, open on what the lab is running. */
   open(page?: string): void {
     const { pages, lab: { frame } } = this, running = codeIn(frame);
-    if (page || !running) pages.turnTo(page || `${frame.settings.algo}`);
-    else if (frame.run !== this.leftAtRun || !pages.gave(running)) pages.resume(running);
+    if (page && pages.has(page)) pages.turnTo(page);
+    else if (!running) pages.turnTo(`${frame.settings.algo}`);
+    else if (frame.run !== this.seenRun || !pages.gave(running)) pages.resume(running);
     this.appear();
   }
 
-  async mayRun(code: string, link: string): Promise<boolean> {
+  close(): void {
+    this.sheet.close();
+  }
+
+  async mayRun(code: string, link?: string): Promise<boolean> {
     const answer = await this.consent.ask(code);
     if (answer === "edit") {
-      byId<HTMLDialogElement>("compare-dialog").close(); // It would cover the editor.
       this.pages.turnToCode(code);
       this.pages.current.lab = link;
       this.staged = null;
@@ -104,6 +108,8 @@ export class Editor {
   private showPage(): void {
     const { pages } = this, running = codeIn(this.lab.frame);
     this.request = this.watched = null;
+    this.seenRun = this.lab.frame.run;
+    this.lab.history.show("editor", null, pages.name);
     this.view.show(pages.text);
     this.report.clear();
     this.refresh();
@@ -132,7 +138,7 @@ export class Editor {
 
   private closed(): void {
     this.request = this.watched = null;
-    this.leftAtRun = this.lab.frame.run;
+    this.lab.history.close("editor");
     this.bench.stop();
   }
 
@@ -273,14 +279,13 @@ export class Editor {
     if (!verdict?.comparison) return;
     this.consent.trust(verdict.code);
     this.pages.noteRun(verdict.code);
-    this.sheet.close();
-    await this.lab.address.routes.get("compare")!(verdict.comparison);
+    this.lab.history.go(verdict.comparison);
   }
 
   private watch(code: string, using?: string): void {
     this.watched = { code, using };
     this.describeRun();
-    this.lab.present(this.lab.frame);
+    this.lab.redraw();
   }
 
   /** Say how the lab's run stands to the code on screen, whenever that changes. */
@@ -290,7 +295,7 @@ export class Editor {
     if (lab.frame.failure || pages.draft !== pages.text) return;
     const now = !isInView
       ? t("The lab has this code as it was before your edits.")
-      : watched.using && (lab.player.isPlaying ? watched.using : t("The lab has stopped."));
+      : watched.using && (lab.isBusy ? watched.using : t("The lab has stopped."));
     if (now === watched.told) return;
     watched.told = now;
     if (!now) return report.unsay();
@@ -302,8 +307,20 @@ export class Editor {
     );
   }
 
+  /** A link, or Back, has put another run in the lab. */
+  private meet(frame: Frame): void {
+    const running = codeIn(frame);
+    this.seenRun = frame.run;
+    if (!running || running === this.watched?.code) return;
+    if (this.pages.gave(running)) return this.watch(running);
+    this.pages.resume(running);
+    this.showPage();
+  }
+
   /** Show what the code prints as the lab runs it, and the line at which it fails. */
   private async follow(frame: Frame): Promise<void> {
+    if (!this.sheet.isOpen) return;
+    if (frame.run !== this.seenRun) this.meet(frame);
     const { watched } = this, { failure } = frame;
     if (!watched) return;
     if (watched.code !== codeIn(frame)) {

@@ -1,7 +1,7 @@
 /** The ways into the editor. The editor itself is unpacked only when one of them is taken. */
 import type { Lab } from "../lab/lab.ts";
 import { loadBundle } from "../python/bundles.ts";
-import { all, byId, messageOf, onClick } from "../ui/dom.ts";
+import { all, byId, onClick } from "../ui/dom.ts";
 import type { Editor } from "./editor.bundle.ts";
 import { drafts, store } from "./storage.ts";
 
@@ -11,14 +11,24 @@ export function startEditor(lab: Lab): void {
     loading ??= loadBundle<typeof import("./editor.bundle.ts")>("editor").then(({ Editor }) =>
       new Editor(lab, drafts, store)
     );
-  const open = (page?: string) =>
-    editor().then((loaded) => loaded.open(page), (error) => lab.tell(messageOf(error)));
+  // History may move on while the editor is being unpacked.
+  let isWanted = false;
+  const open = (page?: string) => {
+    isWanted = true;
+    return editor().then((loaded) => isWanted && loaded.open(page), (error) => lab.failed(error));
+  };
 
-  lab.codeGate = async (code) => (await editor()).mayRun(code, location.hash);
+  lab.codeGate = async (code, link) => (await editor()).mayRun(code, link);
+  lab.history.register("editor", {
+    enter: (_fragment, page) => open(page as string | undefined),
+    leave() {
+      isWanted = false;
+      loading?.then((loaded) => loaded.close());
+    },
+  });
   onClick("open-editor", async () => {
     // While a link is being opened, the frame on screen is not yet that of its algorithm.
-    const shown = lab.frame;
-    if (byId("lab-live").matches(".opening")) await lab.until((frame) => frame !== shown);
+    await lab.opened();
     await open();
   });
   for (const button of all("[data-open-editor]")) {

@@ -13,7 +13,7 @@ export class Sheet {
       if (!event.defaultPrevented) this.close();
       event.preventDefault();
     });
-    // A phone's Back gesture closes a dialog too.
+    // Android's Back gesture closes a dialog too.
     this.dialog.addEventListener("close", () => this.isOpen || this.uncover());
     addEventListener("resize", () => {
       if (this.isOpen && this.isBeside !== labIsPinned()) this.present();
@@ -36,6 +36,7 @@ export class Sheet {
 
   close(): void {
     this.dialog.close();
+    this.uncover();
   }
 
   private present(): void {
@@ -48,6 +49,7 @@ export class Sheet {
   }
 
   private uncover(): void {
+    if (!document.documentElement.matches(".editing")) return;
     coverText(false);
     this.opener?.focus({ preventScroll: true });
     this.closed();
