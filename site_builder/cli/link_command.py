@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote, urlsplit
@@ -10,7 +11,7 @@ from urllib.parse import quote, urlsplit
 import typer
 
 from qengine import write_link
-from qengine.experiments.embed import embed_code
+from qengine.experiments.embed import embed_code, embedded
 from qengine.experiments.fragment import MAX_SHARED_LENGTH, write_pairs
 from qengine.experiments.links import Link
 from site_builder.cli.experiment import (
@@ -71,14 +72,15 @@ def _fragments(words: list[str], code: Path | None, content: Path | None) -> tup
         # A comparison opens over the whole page, so it needs no view.
         return write_comparison(comparison), write_comparison(comparison)
     setup = read_words(words, code, content)
-    return _fragment(setup), _fragment(setup, view="lab")
+    in_a_frame = embedded(setup.display, is_demo=setup.demo is not None)
+    return _fragment(setup, setup.display), _fragment(setup, in_a_frame)
 
 
-def _fragment(setup: Link, **display: str) -> str:
+def _fragment(setup: Link, display: Mapping[str, str]) -> str:
     if setup.demo is not None:
-        view = {key: value for key, value in setup.display.items() if key in ("view", "panels")}
-        return write_pairs({"demo": setup.demo, **view, **display})
-    return write_link(setup.experiment, {**setup.display, **display})
+        view = {key: value for key, value in display.items() if key in ("view", "panels")}
+        return write_pairs({"demo": setup.demo, **view})
+    return write_link(setup.experiment, display)
 
 
 def _page_address(url: str, words: list[str], content: Path | None) -> str:

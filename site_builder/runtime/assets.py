@@ -10,9 +10,10 @@ from pathlib import Path
 
 from site_builder.runtime.bundle import Bundles, bundles
 from site_builder.runtime.fonts import FONT_PACKAGES, font_css
-from site_builder.runtime.layers import engine_sources, inline_layers, inline_wasm, wasm_is_cached
+from site_builder.runtime.layers import engine_sources, inline_layers
 from site_builder.runtime.notices import Notice, collect_notices
 from site_builder.runtime.packing import DECODER_PACKAGE, InlineFile, inline, inline_decoder
+from site_builder.runtime.pyodide import inline_wasm, wasm_is_cached
 from site_builder.support.background import start
 from site_builder.support.toolchain import npm_file
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TypedDict
 
+from site_builder.runtime.pyodide import adapted_script
 from site_builder.support.cache import cached, fingerprint
 from site_builder.support.locations import source_files
 from site_builder.support.progress import step
@@ -25,7 +26,7 @@ class Bundles(TypedDict):
 
 def bundles() -> Bundles:
     # The key holds the packages' place, because the result does.
-    key = [fingerprint(WEB, Path(__file__)), str(node_modules())]
+    key = [fingerprint(WEB, Path(__file__)), adapted_script().encode(), str(node_modules())]
     return cached("bundles", key, _bundle)
 
 
@@ -39,6 +40,7 @@ def _bundle() -> Bundles:
         "web": str(WEB),
         "nodeModules": str(node_modules()),
         "scripts": {entry: role for role in entries for entry in entries[role]},
+        "pyodide": adapted_script(),
         "css": "\n".join(path.read_text(encoding="utf-8") for path in sheets),
     }
     with step("Bundling scripts and styles"):

@@ -1,4 +1,4 @@
-"""The Python that ships in the page: Pyodide's wasm, and layers of precompiled modules.
+"""The Python modules that ship in the page, precompiled, in layers.
 
 Each layer holds what the earlier ones lack, so a change to the engine rebuilds only the engine's.
 """
@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import qengine
 from site_builder.runtime.numpy_wheel import IMPORTED_BY_EXTENSIONS, WHEEL_SHA256, numpy_files
 from site_builder.runtime.packing import InlineFile, inline
-from site_builder.support.cache import cached, fingerprint, is_cached
+from site_builder.support.cache import cached, fingerprint
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, npm_file, run_script, toolchain_key
 
@@ -45,18 +45,6 @@ def inline_layers(numpy: bool) -> dict[str, InlineFile]:
         assets["numpy"] = inline(numpy_layer(), "numpy", quality=0)
     assets["engine"] = inline(engine_layer(), "the engine", quality=9)
     return assets
-
-
-def inline_wasm(numpy: bool) -> InlineFile:
-    return cached("wasm", _wasm_key(numpy), lambda: inline(_wasm().read_bytes(), "Python"))
-
-
-def wasm_is_cached(numpy: bool) -> bool:
-    return is_cached("wasm", _wasm_key(numpy))
-
-
-def _wasm_key(numpy: bool) -> list[object]:
-    return [toolchain_key(), fingerprint(Path(__file__).with_name("packing.py")), numpy]
 
 
 def ships(module: str) -> bool:
@@ -108,10 +96,6 @@ def engine_sources() -> dict[str, bytes]:
     return {name: paths[name].read_bytes().replace(b"\r\n", b"\n") for name in sorted(paths)}
 
 
-def _wasm() -> Path:
-    return npm_file("pyodide", "pyodide.asm.wasm")
-
-
 def _cached_layer(key_parts: list[object], build: Callable[[], bytes]) -> bytes:
     recipe = fingerprint(Path(__file__), WEB / "build" / "bytecode.py")
     return cached("bytecode", [toolchain_key(), recipe, *key_parts], build)
@@ -124,7 +108,7 @@ def _compile(
     compiled = run_script(
         "build/bytecode.ts",
         {
-            "wasm": str(_wasm()),
+            "wasm": str(npm_file("pyodide", "pyodide.asm.wasm")),
             "stdlib": str(npm_file("pyodide", "python_stdlib.zip")),
             "sources": base64.b64encode(_zip(sources)).decode(),
             "selection": {"roots": roots, "present": present, "left_out": _LEFT_OUT},

@@ -215,3 +215,33 @@ def test_a_note_gets_out_of_a_command_that_never_ends(page):
       return stuck.lastNote;
     }""")
     assert note == "line 7"
+
+
+# A function that was wrongly cut from the wasm would crash the worker.
+TOUCH_EVERYTHING = """
+import gc, sys
+ENDS_OR_WAITS = {"faulthandler", "posix", "_signal", "_thread", "sys", "time", "builtins", "_queue"}
+result = 0
+for name in sys.builtin_module_names:
+    try:
+        module = __import__(name)
+    except ImportError:  # It needs Python modules that this page lacks.
+        continue
+    for value in [] if name in ENDS_OR_WAITS | {"select", "gc"} else list(vars(module).values()):
+        for arguments in [(), ("1",), (b"1",), (1, 1)] if callable(value) and name != "_io" else []:
+            try:
+                made = value(*arguments)
+                repr(made), made == made, hash(made)
+            except Exception:
+                pass
+            result += 1
+gc.collect()
+"""
+
+
+def test_every_module_left_in_the_wasm_works_and_the_others_say_so(page):
+    assert page.evaluate("(code) => run(new Python(), code)", TOUCH_EVERYTHING) > 2000
+    assert "left out of this page" in failure(page, "import _sqlite3")
+    code = """import decimal, hashlib, unicodedata
+result = [str(decimal.Decimal(2).sqrt())[:8], hashlib.sha256().hexdigest()[:8], "\\N{SNOWMAN}"]"""
+    assert run(page, code) == ["1.414213", "e3b0c442", "☃"]

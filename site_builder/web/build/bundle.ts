@@ -1,6 +1,5 @@
 /** Bundles and minifies the page's scripts and styles for the oldest supported browsers. */
 import * as esbuild from "esbuild";
-import { pruneUnusedExports } from "./prune.ts";
 import { runScript } from "./script.ts";
 
 const BROWSERS = ["chrome112", "firefox114", "safari16.4"];
@@ -12,6 +11,8 @@ interface Request {
   web: string;
   nodeModules: string;
   scripts: Record<string, Role>;
+  /** What stands in for Pyodide's script. */
+  pyodide: string;
   css: string;
 }
 
@@ -27,7 +28,7 @@ const OPTIONS: Record<Role, esbuild.BuildOptions> = {
   worker: { format: "esm", external: ["node:*", "ws"], define: { "import.meta.url": '""' } },
 };
 
-async function bundle({ web, nodeModules }: Request, entry: string, role: Role) {
+async function bundle({ web, nodeModules, pyodide }: Request, entry: string, role: Role) {
   const { outputFiles, metafile } = await esbuild.build({
     ...OPTIONS[role],
     absWorkingDir: web,
@@ -35,7 +36,11 @@ async function bundle({ web, nodeModules }: Request, entry: string, role: Role) 
     nodePaths: [nodeModules],
     target: BROWSERS,
     tsconfigRaw: { compilerOptions: { strict: true, useDefineForClassFields: true } },
-    plugins: [pruneUnusedExports(`${web}/python/interpreter.ts`)],
+    plugins: [{
+      name: "pyodide",
+      setup: (build) =>
+        build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, () => ({ contents: pyodide })),
+    }],
     bundle: true,
     minify: true,
     legalComments: "none", // The page carries the full licences.

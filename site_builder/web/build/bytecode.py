@@ -1,5 +1,6 @@
 """Runs inside Pyodide at build time, so that the bytecode is that of the page's own Python."""
 
+import _imp
 import ast
 import json
 import marshal
@@ -25,6 +26,9 @@ def compile_layer(request_json: str) -> str:
     def add(path: str, source: bytes, optimize: int) -> None:
         tree = ast.parse(source, path)
         wanted.extend(imports(tree, package=path.rpartition("/")[0].replace("/", ".")))
+        if _imp.is_frozen(module_name(path)):  # It is in the wasm, so only its name is needed.
+            compiled[path + "c"] = ""
+            return
         code = compile(tree, path, "exec", dont_inherit=True, optimize=optimize)
         header = MAGIC_NUMBER + UNCHECKED_HASH + source_hash(source)
         compiled[path + "c"] = (header + marshal.dumps(code)).hex()

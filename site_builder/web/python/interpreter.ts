@@ -143,7 +143,7 @@ function instantiate(
   return new Promise((resolve, reject) => {
     createModule({
       API: { config: {}, runtimeEnv: {} },
-      avoidsWasmGc: () => setup.avoidsWasmGc, // build/prune.ts has the script ask.
+      avoidsWasmGc: () => setup.avoidsWasmGc, // runtime/pyodide.py has the script ask.
       thisProgram: "python",
       preRun: [installFiles],
       stdin: () => null,

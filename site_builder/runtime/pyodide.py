@@ -1,0 +1,124 @@
+"""Pyodide's script and wasm, without what the page's Python can never reach."""
+
+import hashlib
+import re
+import struct
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from site_builder.runtime import packing, wasm
+from site_builder.runtime.packing import InlineFile, inline
+from site_builder.support.cache import cached, digest, fingerprint, is_cached
+from site_builder.support.errors import BuildError
+from site_builder.support.toolchain import WEB, npm_file, toolchain_key
+
+_PARTS = Path(__file__).with_name("pyodide_parts.toml")
+# The one module that calls into Pyodide's.
+_USER = WEB / "python" / "interpreter.ts"
+
+_BINDING = re.compile(r'(?<![\w$])([\w$]+)=Module\["\1"\]=wasmExports\["[\w$]+"\](?:\.value>>>0)?;')
+_DECLARATIONS = re.compile(r"var ([\w$,]+);(?=function assignWasmExports)")
+_MENTIONS_IF_UNUSED = 3  # Its declaration, and the two on the left of its binding.
+_TRAMPOLINE = "function getPyEMTrampolinePtr(){"
+
+# A call, a tail call or a reference. Other bytes can look the same, which only keeps more.
+_CALL = re.compile(rb"(?=[\x10\x12\xd2]([\x80-\xff]{1,2}[\x00-\x7f]))")
+_TRAP = b"\0\0\x0b"
+
+
+def adapted_script() -> str:
+    return cached("pyodide", [_recipe()], _adapt_script)
+
+
+def inline_wasm(numpy: bool) -> InlineFile:
+    """numpy links to whatever it likes, so it gets the whole module."""
+    make = whole_wasm if numpy else trimmed_wasm
+    return cached("pyodide", [_recipe(), numpy], lambda: inline(make(), "Python", quality=9))
+
+
+def wasm_is_cached(numpy: bool) -> bool:
+    return is_cached("pyodide", [_recipe(), numpy])
+
+
+def whole_wasm() -> bytes:
+    return npm_file("pyodide", "pyodide.asm.wasm").read_bytes()
+
+
+def trimmed_wasm() -> bytes:
+    """Nothing moves: a function that cannot run becomes a trap, and its tables become zeros."""
+    parts, whole = tomllib.loads(_PARTS.read_text(encoding="utf-8")), whole_wasm()
+    if hashlib.sha256(whole).hexdigest() != parts["sha256"]:
+        raise BuildError("This describes another build of Pyodide", _PARTS)
+    module = wasm.read_module(whole)
+    used = {*re.findall(r'wasmExports(?:\.|\[")([\w$]+)', adapted_script()), "__main_argc_argv"}
+    module.exports = {name: item for name, item in module.exports.items() if name in used}
+
+    dropped = _unlist_modules(module, parts) | {
+        slot
+        for part in parts["code"].values()
+        for slot in range(*part["slots"])
+        if module.slots[slot] in range(*part["functions"])
+        and not _is_trivial(module.bodies[module.slots[slot]])
+    }
+    entries = [function for slot, function in module.slots.items() if slot not in dropped]
+    entries += [index for kind, index in module.exports.values() if kind == wasm.FUNCTION]
+    for function in module.bodies.keys() - _reachable(module, entries):
+        module.bodies[function] = _TRAP
+    for start, end in parts["data"].values():
+        module.memory[start:end] = bytes(end - start)
+    return wasm.write_module(module)
+
+
+def _unlist_modules(module: wasm.Module, parts: dict[str, Any]) -> set[int]:
+    """Make the dropped modules unknown to `import`, and give the slots that would start them."""
+    start = parts["module_list"]
+    kept, dropped = b"", set()
+    for name, slot in struct.iter_unpack("<II", module.memory[start : start + 8 * 200]):
+        if not name:
+            break
+        if any(module.slots.get(slot) in range(*p["functions"]) for p in parts["code"].values()):
+            dropped.add(slot)
+        else:
+            kept += struct.pack("<II", name, slot)
+    module.memory[start : start + len(kept) + 8] = kept + bytes(8)
+    return dropped
+
+
+def _is_trivial(body: bytes) -> bool:
+    """Identical functions were merged, so such a one may stand for another part's too."""
+    return len(body) <= 16 and not _CALL.search(body)
+
+
+def _reachable(module: wasm.Module, entries: Iterable[int]) -> set[int]:
+    found, waiting = set(), list(entries)
+    while waiting:
+        function = waiting.pop()
+        if function in module.bodies and function not in found:
+            found.add(function)
+            waiting += map(wasm.read_number, set(_CALL.findall(module.bodies[function])))
+    return found
+
+
+def _adapt_script() -> str:
+    """Drop the variables, one for each of the wasm's 8,500 symbols, that nothing reads.
+
+    Also let interpreter.ts choose Python's trampoline.
+    """
+    script = npm_file("pyodide", "pyodide.asm.mjs").read_text(encoding="utf-8")
+    mentions = Counter(re.findall(r"[\w$]+", script + _USER.read_text(encoding="utf-8")))
+    unused = {name for name in _BINDING.findall(script) if mentions[name] <= _MENTIONS_IF_UNUSED}
+    declarations = _DECLARATIONS.search(script)
+    if not unused or not declarations or _TRAMPOLINE not in script:
+        raise BuildError("Pyodide's script has changed its form", __file__)
+    names = ",".join(name for name in declarations[1].split(",") if name not in unused)
+    script = _BINDING.sub(lambda match: "" if match[1] in unused else match[0], script)
+    script = script.replace(declarations[0], f"var {names};")
+    return script.replace(_TRAMPOLINE, _TRAMPOLINE + "if(Module.avoidsWasmGc())return 0;")
+
+
+def _recipe() -> str:
+    modules = [Path(file) for file in (__file__, wasm.__file__, packing.__file__)]
+    return digest([toolchain_key(), fingerprint(*modules, _PARTS, _USER)])
