@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import qengine
+from qengine.claims.measures import MEASURES
 from qengine.rules import sarsa
 from site_builder.build import render_content
 from site_builder.features.lesson import playing
 from site_builder.features.lesson.demos import Demos, demo_link
-from site_builder.features.lesson.measures import MEASURES
 from site_builder.support.errors import BuildError
 
 DEMO = """\

@@ -7,16 +7,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from qengine import Experiment, LabError, read_link
+from qengine.claims.expressions import Evaluation, UnknownName, as_condition
+from qengine.claims.measures import MEASURES, WORDS, Value
 from qengine.experiments.links import Link
-from qengine.text.numbers import format_number
 from qengine.world.presets import Worlds
 from site_builder.content.folder import is_left_out, whatever_its_case
 from site_builder.content.toml_file import load_toml
-from site_builder.features.lesson.expressions import Evaluation, as_condition
-from site_builder.features.lesson.measures import MEASURES, WORDS, Value
 from site_builder.features.lesson.playing import Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
 from site_builder.support.errors import BuildError, Place, suggest
@@ -121,10 +118,12 @@ class Scene:
         evaluation = self.evaluation(asking=name)
         try:
             holds = as_condition(evaluation.of(claim))
+        except LabError as error:
+            raise place.error(str(error)) from None
         except BuildError as error:
             raise (error if error.file else place.error(error.message, error.hint)) from None
         if not holds:
-            found = ", ".join(f"{key} = {_shown(value)}" for key, value in evaluation.found.items())
+            found = evaluation.findings()
             which = f'The claim "{name}" of demo {self.performance.id}' if name else "This claim"
             message = f"{which} is false. Expected {claim.strip()}; found {found}"
             raise place.error(message, "Change the set-up, or the claim and the text about it.")
@@ -145,9 +144,9 @@ class Scene:
         if name == "seeds":
             return performance.demo.seeds
         if name not in MEASURES:
-            raise BuildError(f'Unknown name "{name}"', hint=suggest(name, [*claims, *_RESERVED]))
+            raise UnknownName(name, [*claims, *_RESERVED])
         if many:
-            return np.array(performance.over_seeds[scene.at][name])
+            return performance.over_seeds[scene.at][name]
         return performance.measured[scene.at][name]
 
 
@@ -219,9 +218,3 @@ def _display(beat: Beat, place: Place) -> dict[str, str]:
         return dict(read_link(overrides=given).display) if given else {}
     except LabError as error:
         raise place.error(str(error)) from None
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return f"'{value}'" if isinstance(value, str) else format_number(float(value), 6)

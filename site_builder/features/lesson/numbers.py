@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from math import isfinite
 from typing import Any
 
-import numpy as np
-
 from qengine.lab.explain import ACTION_NAMES
 from qengine.text.numbers import format_number
 from qengine.text.wording import _
@@ -65,7 +63,7 @@ class Numbers:
 
 
 def _written(value: Any, digits: int, call: Call) -> str:
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, bool):
         raise call.error(f'"{call.text}" is a condition', "For how often it holds, use :rate[...].")
     if isinstance(value, str) and value:
         return _(value) if value in ACTION_NAMES else value

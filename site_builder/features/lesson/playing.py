@@ -7,12 +7,12 @@ from typing import Any
 
 import qengine
 from qengine import LabError, Run, Settings
+from qengine.claims.expressions import Evaluation, UnknownName, as_condition
+from qengine.claims.measures import MEASURES, WORDS, Moment, Value, stage_for
 from qengine.planning.greedy import read_table
 from qengine.training import FOREVER
-from site_builder.features.lesson.expressions import Evaluation, as_condition
-from site_builder.features.lesson.measures import MEASURES, WORDS, Moment, Value, stage_for
 from site_builder.support.cache import cached, fingerprint
-from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.errors import BuildError, Place
 from site_builder.support.progress import step
 
 MOST_STEPS = 2_000_000
@@ -52,10 +52,9 @@ def play_seeds(stops: list[Stop], seeds: int, label: str) -> list[dict[str, list
 def _learning_fingerprint() -> str:
     """Of the code that decides a measure. Editing the rest of the engine costs no new runs."""
     here, engine = Path(__file__), Path(qengine.__file__).parent
-    folders = [engine / name for name in ("agents", "planning", "world")]
+    folders = [engine / name for name in ("agents", "claims", "planning", "world")]
     learning = [*sorted(engine.glob("*.py")), *folders, engine / "lab" / "explain.py"]
-    measuring = [here.with_name(f"{name}.py") for name in ("expressions", "measures", "playing")]
-    return fingerprint(*learning, *measuring)
+    return fingerprint(*learning, here)
 
 
 def _key(stops: list[Stop]) -> list[object]:
@@ -122,7 +121,7 @@ def _holds(condition: str, moment: Moment) -> bool:
         if many:
             raise BuildError("until looks at one run", hint="Leave out mean, median and rate.")
         if name not in MEASURES:
-            raise BuildError(f'Unknown name "{name}"', hint=suggest(name, MEASURES))
+            raise UnknownName(name, [*MEASURES])
         return MEASURES[name](moment)
 
     return bool(as_condition(Evaluation(lookup, WORDS).of(condition)))

@@ -7,11 +7,13 @@ from keyword import iskeyword
 from math import fsum, nan, sqrt
 from typing import Any, get_args
 
-from qengine import SPECS, GridWorld, NoOptimum, Run, Settings, optimal_q
-from qengine.lab.explain import ACTION_NAMES, cell_name, explain
-from qengine.planning.greedy import Ending, Path, greedy_path, has_arrow, read_table
-from qengine.planning.optimum import QTable
-from qengine.world.maps import CLIFF, EXIT, GOAL, PIT
+from ..lab.explain import ACTION_NAMES, cell_name, explain
+from ..planning.greedy import Ending, Path, greedy_path, has_arrow, read_table
+from ..planning.optimum import NoOptimum, QTable, optimal_q
+from ..settings import SPECS, Settings
+from ..training import Run
+from ..world import GridWorld
+from ..world.maps import CLIFF, EXIT, GOAL, PIT
 
 Value = float | str | bool
 _TILES = {GOAL: "goal", EXIT: "exit", PIT: "pit", CLIFF: "cliff"}

@@ -1,0 +1,198 @@
+"""The small language of claims and computed numbers: arithmetic and comparisons in Python's syntax.
+
+A name stands for one number on the run's own seed, and for a list of them, one for each of many
+seeds, inside mean(), median() and rate(). Its messages are for authors, so they stay in English.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial, reduce
+from itertools import repeat
+from statistics import median
+from typing import Any
+
+from ..text.errors import LabError, closest
+from ..text.numbers import format_number
+
+Lookup = Callable[[str, bool], Any]
+"""A name's value: on the run's own seed or, given True, over many seeds."""
+
+
+def _divide(a: float, b: float) -> float:
+    return a / b if b else a * math.inf
+
+
+def _power(a: float, b: float) -> float:
+    try:
+        return math.pow(a, b)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def _or_nan(pick: Callable[..., float]) -> Callable[..., float]:
+    """Sorting passes over a missing number, which would hide it."""
+    return lambda *values: math.nan if any(map(math.isnan, values)) else pick(values)
+
+
+def _mean(values: list[float]) -> float:
+    add = math.fsum if all(map(math.isfinite, values)) else sum
+    return add(values) / len(values)
+
+
+_LONGEST = 500
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: _divide,
+    ast.Pow: _power,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.And: operator.and_,
+    ast.Or: operator.or_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "abs": ("abs(x)", abs),
+    "min": ("min(a, b)", _or_nan(min)),
+    "max": ("max(a, b)", _or_nan(max)),
+    "near": ("near(a, b, margin)", lambda a, b, margin: abs(a - b) <= margin),
+    "mean": ("mean(x)", _mean),
+    "median": ("median(x)", lambda values: _or_nan(median)(*values)),
+    "rate": ("rate(condition)", lambda holds: _mean(as_condition(holds))),
+}
+_OVER_SEEDS = ("mean", "median", "rate")
+_AS_TYPED = str.maketrans(
+    {"−": "-", "×": "*", "^": "**", "≤": "<=", "≥": ">=", "‘": "'", "’": "'", "\n": " "}
+)
+
+
+class UnknownName(LabError):
+    def __init__(self, name: str, known: list[str]) -> None:
+        super().__init__(f'Unknown name "{name}". {_hint(name, known)}')
+
+
+def _hint(word: str, known: list[str]) -> str:
+    if match := closest(word, known):
+        return f'Did you mean "{match}"?'
+    return f"Choose from: {', '.join(known[:20])}{', ...' if len(known) > 20 else '.'}"
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> ast.expr:
+    if len(text) > _LONGEST:
+        raise LabError(f"This expression is too long. Keep to {_LONGEST} characters.")
+    try:
+        return ast.parse(text.translate(_AS_TYPED).strip(), mode="eval").body
+    except (SyntaxError, ValueError):
+        hint = "Write it like value > 0.5 or ending == 'goal'."
+        raise LabError(f'Cannot read "{text.strip()}". {hint}') from None
+
+
+def as_condition(value: Any) -> Any:
+    if not all(isinstance(each, bool) for each in _listed(value)):
+        raise LabError("This is a value, not a condition. Compare it, as in value > 0.5.")
+    return value
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _apply(function: Callable[..., Any], *values: Any) -> Any:
+    """To single values, or seed by seed if any is a list."""
+    texts = {isinstance(_listed(value)[0], str) for value in values}
+    if True in texts and (False in texts or function not in (operator.eq, operator.ne)):
+        raise TypeError
+    if not any(isinstance(value, list) for value in values):
+        return function(*values)
+    return list(map(function, *(v if isinstance(v, list) else repeat(v) for v in values)))
+
+
+@dataclass
+class Evaluation:
+    lookup: Lookup
+    words: tuple[str, ...] = ()
+    """The texts that a measure can be. Any other is a typing mistake."""
+    found: dict[str, Any] = field(default_factory=dict)
+    """What each name and statistic came to, to show when a claim is false."""
+
+    def of(self, text: str, many: bool = False) -> Any:
+        try:
+            return self._value(parse(text), many)
+        except (TypeError, OverflowError):
+            hint = "Use numbers with numbers, and compare text with == or !=."
+            raise LabError(f'Cannot work out "{text.strip()}". {hint}') from None
+
+    def findings(self) -> str:
+        return ", ".join(f"{name} = {_shown(value)}" for name, value in self.found.items())
+
+    def _value(self, node: ast.expr, many: bool) -> Any:
+        value = partial(self._value, many=many)
+        match node:
+            case ast.Constant(value=int() | float() as number):
+                return float(number)
+            case ast.Constant(value=str() as word):
+                if word not in self.words:
+                    raise LabError(f"No measure is ever '{word}'. {_hint(word, [*self.words])}")
+                return word
+            case ast.Name(name):
+                return self._noted(name, self._named(name, many), many)
+            case ast.Attribute(ast.Name(beat), name):
+                return self._noted(f"{beat}.{name}", self.lookup(f"{beat}.{name}", many), many)
+            case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+                return _apply(_OPERATORS[type(op)], value(operand))
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                return _apply(_OPERATORS[type(op)], value(left), value(right))
+            case ast.BoolOp(op, parts):
+                conditions = [as_condition(value(part)) for part in parts]
+                return reduce(partial(_apply, _OPERATORS[type(op)]), conditions)
+            case ast.Compare(left, ops, rest) if all(type(op) in _OPERATORS for op in ops):
+                sides = [value(side) for side in (left, *rest)]
+                pairs = zip(ops, sides, sides[1:], strict=False)
+                links = [_apply(_OPERATORS[type(op)], a, b) for op, a, b in pairs]
+                return reduce(partial(_apply, operator.and_), links)
+            case ast.Call(ast.Name(name), arguments, []):
+                return self._call(node, name, arguments, many)
+        hint = "Use numbers such as 0.5, names, + - * / **, comparisons, and, or, not."
+        raise LabError(f'Cannot use "{ast.unparse(node)}" here. {hint}')
+
+    def _named(self, name: str, many: bool) -> Any:
+        try:
+            return self.lookup(name, many)
+        except UnknownName:
+            if name in self.words:
+                raise LabError(f"Unknown name \"{name}\". Put text in quotes: '{name}'.") from None
+            raise
+
+    def _call(self, node: ast.expr, name: str, arguments: list[ast.expr], many: bool) -> Any:
+        if name not in _FUNCTIONS:
+            raise LabError(f'Unknown function "{name}". {_hint(name, [*_FUNCTIONS])}')
+        usage, function = _FUNCTIONS[name]
+        if len(arguments) != usage.count(",") + 1:
+            hint = f"Write {usage}, and decimals with a point."
+            raise LabError(f'Wrong arguments in "{ast.unparse(node)}". {hint}')
+        if name not in _OVER_SEEDS:
+            return _apply(function, *(self._value(each, many) for each in arguments))
+        result = function(_listed(self._value(arguments[0], many=True)))
+        return self._noted(ast.unparse(node), result, many)
+
+    def _noted(self, text: str, value: Any, many: bool) -> Any:
+        if not many:
+            self.found[text] = value
+        return value
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"'{value}'" if isinstance(value, str) else format_number(float(value), 6)
