@@ -1,23 +1,23 @@
 """Practice problems: one update by hand, marked with a guess at what went wrong."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .lab.explain import ACTION_NAMES
 from .rules import Rates, q_learning, sarsa
 from .table import Row
+from .tasks.quizzes import tolerance
 from .text.errors import LabError
 from .text.numbers import format_number, parse_number
 from .text.wording import _
 
 T = TypeVar("T")
 RULES = {"q-learning": q_learning, "sarsa": sarsa}
-# An answer rounded to three decimals is right, whichever way a final 5 went.
-TOLERANCE = 0.00051
-_ROUGH = 0.0051
+TOLERANCE = tolerance(decimals=3)
+_ROUGH = tolerance(decimals=2)
 
 
 @dataclass(frozen=True)
@@ -130,51 +130,48 @@ def _tells_slips_apart(problem: Problem) -> bool:
     return all(one[1] == other[1] or abs(one[0] - other[0]) > 4 * TOLERANCE for one, other in pairs)
 
 
-def texts(problem: Problem) -> dict[str, str]:
-    """The words and numbers of a problem and its worked solution, by their place in the page."""
-    next_action = _(ACTION_NAMES[problem.next_action])
-    if problem.ended:
-        then = _("The move ends the episode. For the cell where it lands, the table holds:")
-        why = _("The episode ended, so the next value counts 0, whatever the table holds.")
-    else:
+def statement(problem: Problem) -> dict[str, str]:
+    """The words and numbers that pose a problem, by their place in the page."""
+    then = _("The move ends the episode. For the cell where it lands, the table holds:")
+    if not problem.ended:
         then = _(
             "In the cell where it lands, it picks {action} as its next move. "
             "That cell’s values are:",
-            action=next_action,
+            action=_(ACTION_NAMES[problem.next_action]),
         )
-        why = _("Q-learning takes the best next value, whatever the agent does next.")
-        if problem.algo == "sarsa":
-            why = _("SARSA takes the value of the move picked next: {action}.", action=next_action)
     numbers = {
         "alpha": problem.alpha,
         "gamma": problem.gamma,
         "old": problem.old,
         "reward": problem.reward,
+        **dict(zip(ACTION_NAMES, problem.next_values, strict=True)),
+    }
+    return _written(numbers) | {"action": _(ACTION_NAMES[problem.action]), "then": then}
+
+
+def texts(problem: Problem) -> dict[str, str]:
+    """Those of the statement, and those of the worked solution."""
+    if problem.ended:
+        why = _("The episode ended, so the next value counts 0, whatever the table holds.")
+    elif problem.algo == "sarsa":
+        picked = _(ACTION_NAMES[problem.next_action])
+        why = _("SARSA takes the value of the move picked next: {action}.", action=picked)
+    else:
+        why = _("Q-learning takes the best next value, whatever the agent does next.")
+    numbers = {
         "next": problem.next_value,
         "target": problem.target,
         "error": problem.target - problem.old,
         "new": problem.answer,
-        **dict(zip(ACTION_NAMES, problem.next_values, strict=True)),
     }
+    return statement(problem) | _written(numbers) | {"why": why}
+
+
+def _written(numbers: dict[str, float]) -> dict[str, str]:
     written = {name: _number(value) for name, value in numbers.items()}
     # After an operator, a negative number goes in brackets.
-    operands = {f"({name})": f"({x})" if x[0] == "−" else x for name, x in written.items()}
-    words = {"action": _(ACTION_NAMES[problem.action]), "then": then, "why": why}
-    return written | operands | words
+    return written | {f"({name})": f"({x})" if x[0] == "−" else x for name, x in written.items()}
 
 
 def _number(value: float) -> str:
     return format_number(round(value, 9), 7)
-
-
-def _check_command(problem: dict[str, Any], answer: str) -> dict[str, object]:
-    right, message = check(Problem(**problem), answer)
-    return {"right": right, "message": message}
-
-
-def _fresh_command(algo: str, seed: int) -> dict[str, object]:
-    problem = fresh(algo, seed)
-    return {"problem": asdict(problem), "texts": texts(problem)}
-
-
-COMMANDS: dict[str, Callable[..., object]] = {"check": _check_command, "fresh": _fresh_command}

@@ -15,7 +15,7 @@ from qengine.compare import read_comparison
 from qengine.experiments.fragment import read_pairs
 from site_builder.content.citation import bibtex, plain_citation
 from site_builder.content.project import Contribution, Project, load_project
-from site_builder.features import comparisons, exercises, lab, lesson
+from site_builder.features import comparisons, exercises, lab, lesson, tasks
 from site_builder.features.demo_recordings import record_demos
 from site_builder.features.lesson.demos import Demos
 from site_builder.markdown.article import Article, render_article
@@ -26,7 +26,7 @@ from site_builder.support.errors import BuildError, Mistakes
 from site_builder.support.files import read_text, write_atomically
 from site_builder.support.locations import TEMPLATES
 
-_PARTS = (lab, comparisons, lesson, exercises)
+_PARTS = (lab, comparisons, lesson, exercises, tasks)
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,22 @@ solution makes of each; an answer passes if it comes to the same, by whatever ro
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import isclose, isfinite, sqrt
 from numbers import Real
 from random import Random as Generator
 from typing import Any, TypedDict
 
 from ..text.wording import _
+from ..training import RunStopped
+from . import run_code
 from .limits import console
-from .mistakes import CodeError, brief
+from .mistakes import CodeError, brief, details_of
 from .program import GIVEN_NAMES, Program, first_line
 
 ANSWER_TRIES = 4000
 REFERENCE_TRIES = 40_000
+TRIAL_STEPS = 2000
 # A correct answer strays this many standard errors about once in a million comparisons.
 _MOST_STANDARD_ERRORS = 5
 _MOST_SHOWN_OUTCOMES = 6
@@ -43,6 +46,12 @@ class Key(TypedDict):
     cases: list[str]
     expected: list[Any]
     slips: list[Slip]
+    trial: str | None  # A link on which a right answer also has to run, as the solution does.
+
+
+class Outcome(TypedDict, total=False):
+    result: Any
+    error: dict[str, Any]
 
 
 class Case:
@@ -77,10 +86,10 @@ class Case:
             return _plain(eval(self._result, scope))
 
         line = first_line(program.names[self.needs[0]]) if self.needs else None
-        attempt: Callable[[], Any] = program.guard(once, line)
+        guarded: Callable[[], Any] = program.guard(once, line)
         if tries is None:
-            return attempt()
-        counts = Counter(_show(attempt()) for _try in range(tries))
+            return guarded()
+        counts = Counter(_show(guarded()) for _try in range(tries))
         return {outcome: counts[outcome] / tries for outcome in sorted(counts)}
 
     def __str__(self) -> str:
@@ -103,36 +112,66 @@ def record(solution: str, case: str, by_chance: bool) -> Any:
 
 
 def grade(source: str, key: Key) -> dict[str, Any]:
-    """`{"passed": count}`, with the first case that fails if there is one."""
+    """`{"passed": count}`, with the first case that fails or the error of the trial run."""
+    return judge(attempt(source, key["cases"], key["by_chance"], key["trial"]), key)
+
+
+def is_right(verdict: Mapping[str, Any], key: Key) -> bool:
+    return verdict["passed"] == len(key["cases"]) and "error" not in verdict
+
+
+def attempt(source: str, cases: list[str], by_chance: bool, trial: str | None) -> Iterator[Outcome]:
+    """How loading the source went, then each case, then the trial run. It stops at an error.
+
+    This half runs the reader's code, so it is not told what is expected.
+    """
     console.clear()
     try:
         program = Program(source, Generator(1).random)
-    except CodeError as error:
-        return {"passed": 0, "error": error.to_json()}
+        yield {}
+        for index, text in enumerate(cases):
+            if index:
+                console.clear()  # What is printed belongs with the case that is shown.
+            yield {"result": Case(text).result(program, ANSWER_TRIES if by_chance else None)}
+        if trial is not None:
+            printed = console.read_back()
+            run_code(source, trial, steps=TRIAL_STEPS).q  # noqa: B018 (the table may be unreadable)
+            console.clear()
+            console.write(printed)
+        yield {}
+    except RunStopped as error:
+        yield {"error": dict(details_of(str(error)))}
+
+
+def judge(outcomes: Iterable[Outcome], key: Key) -> dict[str, Any]:
+    """The other half, which runs none of their code."""
+    coming = iter(outcomes)
+    if error := next(coming).get("error"):
+        return {"passed": 0, "error": error}
     by_chance = key["by_chance"]
     agree, show = (_same_shares, _show_shares) if by_chance else (_same, _show)
     for index, (text, expected) in enumerate(zip(key["cases"], key["expected"], strict=True)):
-        case = Case(text)
-        failure = {"passed": index, "inputs": str(case), "expected": show(expected)}
-        if index:
-            console.clear()  # What is printed belongs with the case that is shown.
+        outcome = next(coming)
+        error = outcome.get("error")
+        result: Any = outcome.get("result")
+        if not error and agree(result, expected):
+            continue
+        failure = {"passed": index, "inputs": str(Case(text)), "expected": show(expected)}
         slips = [slip for slip in key["slips"] if slip["case"] == index]
-        try:
-            result = case.result(program, ANSWER_TRIES if by_chance else None)
-        except CodeError as error:
-            kind = _kind(error.reason)
+        if error:
+            kind = _kind(error["reason"])
             why = next((slip["why"] for slip in slips if slip["error"] == kind), "")
-            return {**failure, "error": error.to_json(), "why": why}
-        if not agree(result, expected):
-            alike = [slip for slip in slips if not slip["error"] and agree(result, slip["result"])]
-            why = alike[0]["why"] if alike else ""
-            if result is None or result == {"None": 1.0}:
-                why = _("A function gives None when it ends without a return.")
-            got = show(result)
-            if got == failure["expected"] and not by_chance:
-                got, failure["expected"] = brief(result), brief(expected)
-            return {**failure, "got": got, "result": result, "why": why}
-    return {"passed": len(key["cases"])}
+            return {**failure, "error": error, "why": why}
+        alike = [slip for slip in slips if not slip["error"] and agree(result, slip["result"])]
+        why = alike[0]["why"] if alike else ""
+        if result is None or result == {"None": 1.0}:
+            why = _("A function gives None when it ends without a return.")
+        got = show(result)
+        if got == failure["expected"] and not by_chance:
+            got, failure["expected"] = brief(result), brief(expected)
+        return {**failure, "got": got, "result": result, "why": why}
+    error = next(coming).get("error")
+    return {"passed": len(key["cases"]), **({"error": error} if error else {})}
 
 
 def slip_from(failure: Mapping[str, Any], why: str) -> Slip:

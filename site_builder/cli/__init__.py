@@ -10,6 +10,7 @@ from qengine.text.errors import LabError
 from site_builder.cli.build_command import build
 from site_builder.cli.compare_command import compare
 from site_builder.cli.figure_command import figure
+from site_builder.cli.grade_command import grade
 from site_builder.cli.images_command import images
 from site_builder.cli.init_command import init
 from site_builder.cli.link_command import link
@@ -25,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (init, build, serve, strings, images, run, compare, link, figure):
+for command in (init, build, serve, strings, images, run, compare, link, figure, grade):
     app.command()(command)
 
 

@@ -5,14 +5,16 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from qengine import Experiment, LabError, Result, read_link, read_saved, write_link
+from qengine import LabError, read_link, read_saved, write_link
 from qengine.experiments.fragment import read_pairs
 from qengine.experiments.links import Link
+from site_builder.cli.jobs import Job, by_name
 from site_builder.cli.options import author_worlds
+from site_builder.confinement import printable
 from site_builder.support.errors import BuildError
 from site_builder.support.files import read_text
 from site_builder.support.locations import bundled_content, find_content
@@ -31,10 +33,9 @@ CodeOption = Annotated[
 AllowCodeOption = Annotated[
     bool,
     typer.Option(
-        "--allow-code", help="Run the Python in a link or file. It can do anything that you can."
+        "--allow-code", help="Run the Python in a link or file, walled off from your files."
     ),
 ]
-_STEPS_PER_SLICE = 2000
 
 
 def read_words(words: list[str] | None, code: Path | None, content: Path | None) -> Link:
@@ -58,25 +59,53 @@ def read_words(words: list[str] | None, code: Path | None, content: Path | None)
     return Link(ending.experiment, {**ending.display, **link.display}, link.demo)
 
 
-@contextlib.contextmanager
-def running(link: Link, code_allowed: bool) -> Iterator[None]:
-    """Around a run: code runs only with consent, and what it prints stays out of the result."""
+def perform(job: Job, link: Link, *arguments: object, is_own: bool, allowed: bool) -> Any:
+    """A job's result. The user's own code runs here; a link's needs consent, and runs confined."""
     settings = link.experiment.settings
-    if settings.algo == "custom":
+    if settings.algo == "custom" and is_own:
         from qengine.reader import allow_code
 
-        if code_allowed:
-            allow_code()
-        else:
-            show_code(settings.code)
-    with contextlib.redirect_stdout(sys.stderr):
-        yield
+        allow_code()
+    elif settings.algo == "custom" and settings.code.strip():
+        if allowed:
+            return _perform_confined(job, link, arguments)
+        show_code(settings.code)
+    with contextlib.redirect_stdout(sys.stderr):  # What code prints is no part of the result.
+        return _follow(job(link, *arguments))
+
+
+def _perform_confined(job: Job, link: Link, arguments: tuple[object, ...]) -> Any:
+    from site_builder.confinement.sandbox import Sandbox
+
+    text = write_link(link.experiment, link.display)
+    with Sandbox(numpy="numpy" in link.experiment.settings.code) as sandbox:
+        result = _follow(sandbox.run(by_name, job.__name__, text, *arguments))
+    return printable(result) if isinstance(result, str) else result
+
+
+def _follow(job: Iterator[Any]) -> Any:
+    """To its result, with a progress bar on a terminal once it has taken a moment."""
+    patient_until = time.monotonic() + 0.5
+    for item in job:
+        if not isinstance(item, float):
+            return item
+        if sys.stderr.isatty() and time.monotonic() > patient_until:
+            break
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Training", total=None)
+        while isinstance(item := next(job, None), float):
+            bar.update(task, completed=item, total=1 if item else None)
+    if item is None:
+        raise LabError("The code ended the run before it had a result.")
+    return item
 
 
 def show_code(code: str) -> None:
-    """Print code for its reader to judge, with no character that could steer the terminal."""
-    shown = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in code)
-    print("".join(shown), file=sys.stderr)
+    """Print code for its reader to judge."""
+    print(printable(code), file=sys.stderr)
 
 
 def code_settings(code: Path | None) -> dict[str, str]:
@@ -97,19 +126,3 @@ def _saved_as_link(path: Path) -> str:
     except LabError as error:
         raise BuildError(str(error), path) from None
     return write_link(saved.experiment, saved.display)
-
-
-def train(experiment: Experiment) -> Result:
-    """Run to the end, with a progress bar on a terminal once it has taken a moment."""
-    result, started = Result(experiment), time.monotonic()
-    while result.progress < 1 and (time.monotonic() - started < 0.5 or not sys.stderr.isatty()):
-        result.train(_STEPS_PER_SLICE)
-    if result.progress < 1:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        with Progress(console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("Training", total=1)
-            while result.progress < 1:
-                bar.update(task, completed=result.train(_STEPS_PER_SLICE).progress)
-    return result

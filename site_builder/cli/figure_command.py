@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from qengine import LabError, write_link
-from qengine.experiments.links import Link
+from qengine import LabError
 from qengine.text.wording import use_translations
 from site_builder.cli.experiment import (
     AllowCodeOption,
     CodeOption,
     ExperimentArgument,
+    perform,
     read_words,
-    running,
 )
-from site_builder.cli.options import ContentOption, author_worlds
+from site_builder.cli.jobs import final_frame
+from site_builder.cli.options import ContentOption
 from site_builder.support.errors import BuildError, warn
 from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
@@ -57,25 +57,14 @@ def figure(
     folder = find_content(content)
     strings = load_translations(folder, warn) if folder else {}
     use_translations(strings)
-    with running(link, code_allowed=allow_code or code is not None):
-        frame = _final_frame(link, content, measured=chart in ("error", "policy"))
+    measured = chart in ("error", "policy")
+    frame = perform(final_frame, link, measured, is_own=code is not None, allowed=allow_code)
     if chart and not frame["episode"]:
         raise LabError("A chart needs finished episodes. Add, for example, episodes=200.")
     request = figures.chart_figure(frame, chart) if chart else figures.grid_figure(frame)
     [svg] = figures.render_figures([request], strings, figures.light_colours(folder))
     write_atomically(out, formats[out.suffix.lower()](svg))
     print(f"Wrote {out}")
-
-
-def _final_frame(link: Link, content: Path | None, measured: bool) -> dict[str, Any]:
-    from qengine.lab.recording import final_frame
-
-    frame = final_frame(
-        [write_link(link.experiment, link.display)], author_worlds(content), measured
-    )
-    if frame["failure"]:
-        raise LabError(frame["failure"])
-    return dict(frame)
 
 
 def _png(svg: str, scale: int) -> bytes:

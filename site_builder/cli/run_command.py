@@ -1,6 +1,5 @@
 """qlab run."""
 
-import json
 from typing import Annotated
 
 import typer
@@ -9,10 +8,10 @@ from site_builder.cli.experiment import (
     AllowCodeOption,
     CodeOption,
     ExperimentArgument,
+    perform,
     read_words,
-    running,
-    train,
 )
+from site_builder.cli.jobs import report
 from site_builder.cli.options import ContentOption
 
 
@@ -32,6 +31,4 @@ def run(
     Example: qlab run world=cliff algo=sarsa episodes=500
     """
     link = read_words(words, code, content)
-    with running(link, code_allowed=allow_code or code is not None):
-        result = train(link.experiment)
-    print(json.dumps(result.to_json(), allow_nan=False) if as_json else result)
+    print(perform(report, link, as_json, is_own=code is not None, allowed=allow_code))

@@ -12,6 +12,7 @@ from typing import IO, Any, Self
 from pydantic import BaseModel, ValidationError
 
 from qengine import LabError
+from site_builder.confinement import printable
 from site_builder.runtime.layers import engine_layer, numpy_layer, stdlib_layer
 from site_builder.support.errors import BuildError
 from site_builder.support.toolchain import npm_file, start_confined
@@ -31,11 +32,6 @@ class _Reply(BaseModel):
     done: bool = False
     error: str | None = None
     printed: str = ""
-
-
-def printable(text: str) -> str:
-    """With no character that could steer a terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
 class Sandbox:

@@ -1,5 +1,6 @@
 import pytest
 
+from qengine import LabError
 from qengine.reader import run_code
 from qengine.reader.grading import grade
 from site_builder.build import render_content
@@ -29,7 +30,8 @@ OTHER_CORRECT_ANSWERS = {
     + "    if random.random() < e: return random.randint(0, 3)\n"
     + "    return max(range(4), key=lambda a: (v[a], random.random()))",
     "terminal": "target = lambda r, values, done, g: r + g * max(values) * (not done)",
-    "sarsa": RULE
+    "sarsa": "on_policy = True\n"
+    + RULE
     + "    return q * (1 - k.alpha) + k.alpha * r + k.alpha * k.gamma * nxt.values[a]",
     "expected-sarsa": RULE
     + "    e, best = k.epsilon, nxt.greedy\n"
@@ -40,8 +42,10 @@ OTHER_CORRECT_ANSWERS = {
     + "    return max(range(4), key=lambda a: v[a] / e - math.log(-math.log(draw())))",
     "find-the-bug": """
 class Learner:
-    def __init__(self, n, m, rng):
-        self.q = {state: [0] * m for state in range(n)}
+    def __init__(self, states, actions, random):
+        self.q, self.random = {state: [0] * actions for state in range(states)}, random
+    def choose(self, state, epsilon):
+        return self.random.randrange(4)
     def learn(self, s, a, r, s2, done, k):
         self.q[s][a] += k.alpha * (r + (0 if done else k.gamma * max(self.q[s2])) - self.q[s][a])
 """,
@@ -95,6 +99,15 @@ def test_an_error_or_a_missing_function_is_reported(lesson):
     assert (crashed["error"]["line"], crashed["expected"]) == (2, "0.518")
     assert "needs update" in grade("x = 1", key)["error"]["reason"]
     assert "without a return" in grade(RULE + "    q + 1", key)["why"]
+
+
+def test_an_answer_that_the_lab_would_refuse_does_not_pass(lesson):
+    exercises, keys = lesson
+    right = exercises["epsilon-greedy"].solution
+    as_float = right.replace("return actions[", "return 1.0 * actions[")
+    with pytest.raises(LabError) as refusal:
+        run_code(as_float)
+    assert grade(as_float, keys["epsilon-greedy"])["error"]["reason"] in str(refusal.value)
 
 
 def test_the_bug_shows_on_the_grid_and_the_fix_learns(lesson):

@@ -102,7 +102,7 @@ def test_the_page_can_check_a_problem_that_it_was_given():
     def ask(**command):
         return json.loads(bridge.handle(json.dumps(command)))
 
-    made = ask(do="problems.fresh", algo="sarsa", seed=5)["ok"]
+    made = ask(do="tasks.another_problem", algo="sarsa", seed=5)["ok"]
     answer = f"{fresh('sarsa', 5).answer:.4f}"
-    assert ask(do="problems.check", problem=made["problem"], answer=answer)["ok"]["right"]
-    assert "not a number" in ask(do="problems.check", problem=asdict(Q), answer="x")["error"]
+    assert ask(do="tasks.check_problem", problem=made["problem"], typed=answer)["ok"]["right"]
+    assert "not a number" in ask(do="tasks.check_problem", problem=asdict(Q), typed="x")["error"]

@@ -7,9 +7,10 @@ from markupsafe import Markup
 from qengine.reader.grading import Key
 from qengine.settings import ALGORITHMS
 from site_builder.content.project import Contribution, Project
-from site_builder.features.exercises.proof import check_imports, prove
+from site_builder.features.exercises.proof import check_imports, key_for_page, prove
 from site_builder.features.exercises.schema import Exercises, load_exercises
 from site_builder.features.exercises.sources import starting_points
+from site_builder.features.homework import Shelf
 from site_builder.markdown.code import highlight
 from site_builder.markdown.directives import Block, Call
 from site_builder.support.errors import suggest
@@ -24,21 +25,20 @@ class Shown:
     task: Markup
     hints: list[Markup]
     starter: Markup
-    solution: Markup
+    solution: Markup | None
 
 
 def contribute(project: Project) -> Contribution:
     file = load_exercises(project.folder, project.worlds)
-    proofs = prove(file)
+    proofs = prove(file, project.worlds)
     check_imports(file, project.site.numpy)
     shown = {name: _shown(project, file, name) for name in file.value}
+    shelf = Shelf("exercise", file)
     sources = starting_points()
 
     def exercise(call: Call) -> Markup:
-        (name,) = call.expect("id")
-        if name not in shown:
-            raise call.error(f'exercises.toml has no exercise "{name}"', suggest(name, shown))
-        return project.render("exercise.html", exercise=shown[name])
+        name, card = shelf.show(call)
+        return project.render("exercise.html", exercise=shown[name], card=card)
 
     def editor(call: Call) -> Markup:
         (label,) = call.expect("label", options=["start"])
@@ -52,13 +52,18 @@ def contribute(project: Project) -> Contribution:
     }
     for name, (key, runs) in proofs.items():
         given = file.value[name]
-        page = {"starter": given.starter, "lab": given.lab}
-        pages[f"exercise:{name}"] = {**page, "key": key, "checkOnly": not runs}
+        page: dict[str, str | bool] = {
+            "starter": given.starter,
+            "lab": given.lab,
+            "homework": bool(given.homework),
+        }
+        pages[f"exercise:{name}"] = {**page, "key": key_for_page(given, key), "checkOnly": not runs}
     algorithms = {name: label for name, label in ALGORITHMS.items() if name in sources}
     context = {"pages": pages, "exercises": list(shown.values()), "algorithms": algorithms}
     return Contribution(
         context={"editor": context},
         directives=[Block("exercise", exercise), Block("editor", editor)],
+        check=shelf.check_shown,
     )
 
 
@@ -71,5 +76,5 @@ def _shown(project: Project, file: Exercises, name: str) -> Shown:
         task=markdown.block(exercise.task, file.place(name, "task")),
         hints=[markdown.inline(hint, file.place(name, "hints", index)) for index, hint in hints],
         starter=highlight(exercise.starter, "python"),
-        solution=highlight(exercise.solution, "python"),
+        solution=None if exercise.homework else highlight(exercise.solution, "python"),
     )

@@ -9,10 +9,13 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
+from qengine import Experiment, read_link, write_link
 from qengine.reader.grading import Key
-from site_builder.features.exercises.schema import Exercises
+from qengine.world.presets import Worlds
+from site_builder.features.exercises.schema import Exercise, Exercises
 from site_builder.runtime.layers import READER_MODULES, ships
 from site_builder.support.cache import cached, fingerprint
+from site_builder.support.errors import check_each
 from site_builder.support.locations import ENGINE
 from site_builder.support.progress import step
 
@@ -20,10 +23,19 @@ PATIENCE_SECONDS = 30.0
 _PROVER = Path(__file__).with_name("prover.py")
 
 
-def prove(file: Exercises) -> dict[str, tuple[Key, bool]]:
+def prove(file: Exercises, worlds: Worlds | None = None) -> dict[str, tuple[Key, bool]]:
     """For each exercise, its marking key and whether an answer can run in the lab."""
     engine = fingerprint(ENGINE, _PROVER) if file.value else ""
-    return {name: _prove_one(file, name, engine) for name in file.value}
+    proofs = check_each(file.value, lambda name: _prove_one(file, name, engine, worlds))
+    return dict(zip(file.value, proofs, strict=True))
+
+
+def key_for_page(exercise: Exercise, key: Key) -> Key:
+    """Homework's hidden cases stay behind, and so does the advice, which can spell out the fix."""
+    if not exercise.homework:
+        return key
+    count = len(exercise.shown_cases())
+    return {**key, "cases": key["cases"][:count], "expected": key["expected"][:count], "slips": []}
 
 
 def check_imports(file: Exercises, numpy: bool) -> None:
@@ -40,12 +52,14 @@ def check_imports(file: Exercises, numpy: bool) -> None:
                 raise file.place(name, "solution").error(message, hint)
 
 
-def _prove_one(file: Exercises, name: str, engine: str) -> tuple[Key, bool]:
+def _prove_one(file: Exercises, name: str, engine: str, worlds: Worlds | None) -> tuple[Key, bool]:
     exercise = file.value[name]
+    settings = read_link(exercise.lab, worlds=worlds).experiment.settings
     job = {
         "solution": exercise.solution,
         "starter": exercise.starter,
-        "cases": exercise.filled_cases(),
+        "cases": [*exercise.shown_cases(), *exercise.hidden_cases()],
+        "lab": write_link(Experiment(settings)),
         "by_chance": exercise.compare == "chances",
         "wrong": [(wrong.source(exercise.solution), wrong.why) for wrong in exercise.wrong],
     }

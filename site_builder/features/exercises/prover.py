@@ -7,9 +7,9 @@ import json
 import sys
 from typing import Any, NoReturn
 
-from qengine.reader.grading import Key, grade, record, slip_from
+from qengine.reader.grading import Key, grade, is_right, record, slip_from
+from qengine.reader.limits import console
 from qengine.reader.mistakes import CodeError
-from qengine.worker.reader import allow, trial
 
 
 def report(**message: object) -> None:
@@ -25,18 +25,19 @@ def marked(at: list[str | int], source: str, key: Key) -> dict[str, Any] | None:
     """How the source fails, or None if it passes."""
     report(at=at)
     verdict = grade(source, key)
-    return verdict if verdict["passed"] < len(key["cases"]) else None
+    return None if is_right(verdict, key) else verdict
 
 
 def prove(job: dict[str, Any]) -> None:
-    key = Key(by_chance=job["by_chance"], cases=[], expected=[], slips=[])
+    key = Key(by_chance=job["by_chance"], cases=[], expected=[], slips=[], trial=None)
+    only_trial = Key(by_chance=False, cases=[], expected=[], slips=[], trial=job["lab"])
     report(at=["solution"])
-    for index, case in job["cases"]:
+    for at, case in job["cases"]:
         try:
             key["expected"].append(record(job["solution"], case, job["by_chance"]))
         except CodeError as error:
             if error.line is None:
-                refuse(["cases", index], f"the solution cannot run this case. {error.reason}")
+                refuse(at, f"the solution cannot run this case. {error.reason}")
             refuse(
                 ["solution"], f"line {error.line} of the solution fails on {case}. {error.reason}"
             )
@@ -47,11 +48,13 @@ def prove(job: dict[str, Any]) -> None:
         refuse(["solution"], "the solution gives None in every case", hint)
     if failure := marked(["solution"], job["solution"], key):
         refuse(
-            ["cases", job["cases"][failure["passed"]][0]],
+            job["cases"][failure["passed"]][0],
             "the solution does not give the same result twice on this case",
             "Give arguments in the order of the parameters. If the result is random, "
             'set compare = "chances".',
         )
+    if not marked(["solution"], job["solution"], only_trial):
+        key["trial"] = job["lab"]
     fix = "Add a case that tells it from the solution."
     if not marked(["starter"], job["starter"], key):
         refuse(["starter"], "the starter already passes every case", fix)
@@ -59,18 +62,15 @@ def prove(job: dict[str, Any]) -> None:
         failure = marked(["wrong", index], source, key)
         if not failure:
             refuse(["wrong", index], "this wrong answer passes every case", fix)
-        if "inputs" not in failure:
+        if "inputs" not in failure and not failure["passed"]:
             reason = failure["error"]["reason"]
             refuse(["wrong", index], f"this wrong answer does not even load. {reason}")
         if why:
             key["slips"].append(slip_from(failure, why))
-    runs = False
-    for name in ("solution", "starter"):
-        report(at=[name])
-        runs = runs or "error" not in trial(job[name], {})
+    runs = key["trial"] is not None or not marked(["starter"], job["starter"], only_trial)
     report(key=key, runs=runs)
 
 
 if __name__ == "__main__":
-    allow()
+    sys.stdout = sys.stderr = console
     prove(json.load(sys.stdin))

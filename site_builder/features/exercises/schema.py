@@ -13,7 +13,8 @@ from qengine import LabError, read_link
 from qengine.reader.grading import Case
 from qengine.world.presets import Worlds
 from site_builder.content.toml_file import Table, TomlFile, load_toml
-from site_builder.support.errors import suggest
+from site_builder.features.homework import Item
+from site_builder.support.errors import check_each, suggest
 
 FILLINGS = 8
 _SLOT = re.compile(r"<([a-z]+)>")
@@ -39,6 +40,8 @@ def _tidy(text: str) -> str:
 
 Block = Annotated[str, AfterValidator(_tidy)]
 Line = Annotated[str, AfterValidator(str.strip)]
+FilledCase = tuple[tuple[str, int], str]
+"""Where a case is written, and its text with the slots filled."""
 
 
 class Wrong(Table):
@@ -58,23 +61,43 @@ class Wrong(Table):
         return solution.replace(*self.change) if self.change else self.code or ""
 
 
-class Exercise(Table):
+class Exercise(Item):
     title: Line = Field(min_length=1)
     task: Block
     starter: Block
     solution: Block
     cases: list[Block] = Field(min_length=1)
+    hidden: list[Block] = Field(default_factory=list)
     compare: Literal["values", "chances"] = "values"
     hints: list[Line] = Field(default_factory=list)
     wrong: list[Wrong] = Field(default_factory=list)
     lab: Line = ""
 
-    def filled_cases(self) -> list[tuple[int, str]]:
-        """Every case to run, with the index of the one that it was made from."""
-        draw = Random(0).random
+    @model_validator(mode="after")
+    def _hides_a_case_if_it_is_homework(self) -> Self:
+        if self.homework and not (self.hidden or any(map(_SLOT.search, self.cases))):
+            raise ValueError(
+                "Homework needs a case that students cannot see, or copying out the expected "
+                "results would pass. Add hidden = [...], or a slot such as <number> to a case"
+            )
+        return self
+
+    def shown_cases(self) -> list[FilledCase]:
+        """Those that go into the page. For practice, that is all of them."""
+        tables = ["cases"] if self.homework else ["cases", "hidden"]
+        return self._filled(tables, Random(0).random)
+
+    def hidden_cases(self) -> list[FilledCase]:
+        """Homework's slots are filled again, from a seed that only the solution gives."""
+        filled = self._filled(["cases", "hidden"], Random(self.solution).random)
+        shown = self.shown_cases()
+        return [case for case in filled if case not in shown] if self.homework else []
+
+    def _filled(self, tables: list[str], draw: Callable[[], float]) -> list[FilledCase]:
         return [
-            (index, _SLOT.sub(lambda slot: repr(_FILLERS[slot[1]](draw)), case).strip())
-            for index, case in enumerate(self.cases)
+            ((table, index), _SLOT.sub(lambda slot: repr(_FILLERS[slot[1]](draw)), case).strip())
+            for table in tables
+            for index, case in enumerate(getattr(self, table))
             for _ in range(FILLINGS if _SLOT.search(case) else 1)
         ]
 
@@ -84,7 +107,9 @@ Exercises = TomlFile[dict[str, Exercise]]
 
 def load_exercises(folder: Path, worlds: Worlds) -> Exercises:
     file = load_toml(folder / "exercises.toml", dict[str, Exercise])
-    for name, exercise in file.value.items():
+
+    def check(name: str) -> None:
+        exercise = file.value[name]
         if not re.fullmatch(r"[\w-]+", name):
             raise file.place(name).error(f'Bad id "{name}"', "Use letters, digits and hyphens.")
         _check_cases(file, name)
@@ -98,19 +123,20 @@ def load_exercises(folder: Path, worlds: Worlds) -> Exercises:
             read_link(exercise.lab, worlds=worlds)
         except LabError as error:
             raise file.place(name, "lab").error(str(error)) from None
+
+    check_each(file.value, check)
     return file
 
 
 def _check_cases(file: Exercises, name: str) -> None:
     exercise = file.value[name]
-    for index, case in enumerate(exercise.cases):
-        for slot in _SLOT.findall(case):
-            if slot not in _FILLERS:
-                place = file.place(name, "cases", index)
-                raise place.error(f"Unknown slot <{slot}>", suggest(slot, _FILLERS))
-    for index, case in exercise.filled_cases():
+    for table in ("cases", "hidden"):
+        for index, case in enumerate(getattr(exercise, table)):
+            if unknown := [slot for slot in _SLOT.findall(case) if slot not in _FILLERS]:
+                place = file.place(name, table, index)
+                raise place.error(f"Unknown slot <{unknown[0]}>", suggest(unknown[0], _FILLERS))
+    for at, case in [*exercise.shown_cases(), *exercise.hidden_cases()]:
         try:
             Case(case)
         except SyntaxError as error:
-            place = file.place(name, "cases", index)
-            raise place.error(f"This case is not valid: {error.msg}") from None
+            raise file.place(name, *at).error(f"This case is not valid: {error.msg}") from None

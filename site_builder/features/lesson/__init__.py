@@ -1,4 +1,4 @@
-"""The lesson's part of the page: demos, computed numbers, listings and practice problems."""
+"""The lesson's part of the page: demos, computed numbers and listings."""
 
 from functools import partial
 
@@ -9,7 +9,6 @@ from site_builder.features.lesson.cards import Cards
 from site_builder.features.lesson.demos import Demos
 from site_builder.features.lesson.listings import render_listing
 from site_builder.features.lesson.numbers import Numbers
-from site_builder.features.lesson.practice import Practice
 from site_builder.markdown.directives import Block, Call, Inline
 from site_builder.markdown.maths import TERMS
 
@@ -37,7 +36,6 @@ def contribute(project: Project) -> Contribution:
             Block("predict", cards.predict, raw=True),
             Block("figure", cards.figure),
             Block("source", partial(render_listing, project)),
-            Block("problem", Practice(project).problem),
         ],
     )
 

@@ -18,7 +18,7 @@ interface Runtime {
 }
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-const runtime: Runtime = JSON.parse((await lines.next()).value);
+const runtime: Runtime = JSON.parse((await lines.next()).value!);
 const bytes = (text: string) => new Uint8Array(Buffer.from(text, "base64"));
 const setup = {
   wasm: await WebAssembly.compile(bytes(runtime.wasm)),

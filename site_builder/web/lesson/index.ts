@@ -1,4 +1,4 @@
-/** Brings the lesson's text to life: demos, predictions, problems and copy buttons. */
+/** Brings the lesson's text to life: demos, predictions and copy buttons. */
 import { isEmbedded } from "../lab/browser-history.ts";
 import type { Lab } from "../lab/lab.ts";
 import { all, setText } from "../ui/dom.ts";
@@ -7,7 +7,6 @@ import { sleep } from "../ui/pacing.ts";
 import { pageData } from "../ui/page-data.ts";
 import { t } from "../ui/strings.ts";
 import { DemoPlayer } from "./demo-player.ts";
-import { startPractice } from "./practice.ts";
 import type { Script } from "./script.ts";
 
 const COPIED_MS = 2000;
@@ -15,7 +14,6 @@ const BESIDE_A_DEMO = ["demo", "view", "panels", "v", "check"];
 
 export function startLesson(lab: Lab): void {
   startDemos(lab);
-  for (const card of all(".practice")) startPractice(lab, card);
   for (const listing of all(".listing")) startCopying(listing);
 }
 

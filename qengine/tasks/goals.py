@@ -1,0 +1,102 @@
+"""Tasks that are judged in the lab: find settings under which some claims come true."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypedDict
+
+from ..claims.expressions import Evaluation, UnknownName, as_condition
+from ..claims.measures import MEASURES, WORDS, Moment, stage_for
+from ..experiments.events import MOVE, Experiment
+from ..experiments.links import read_link, write_link
+from ..experiments.result import Result
+from ..planning.greedy import read_table
+from ..settings import SPECS, Settings
+from ..text.errors import LabError
+from ..text.wording import _
+
+MOST_STEPS = 5_000_000
+_STEPS_PER_SLICE = 2000
+
+
+class Goal(TypedDict):
+    """`setup` is a link that says how long to train. Only the `free` settings may differ."""
+
+    setup: str
+    free: list[str]
+    claims: list[str]
+    seeds: int
+
+
+class Finding(TypedDict):
+    holds: bool
+    found: str
+
+
+class Judgement(TypedDict):
+    """`link` is the run that was judged. There is a finding for each claim."""
+
+    met: bool
+    link: str
+    findings: list[Finding]
+
+
+def entry(goal: Goal, link: str) -> Experiment:
+    """The link's settings as they ended up, trained afresh for as long as the task says."""
+    setup, given = read_link(goal["setup"]).experiment, read_link(link).experiment
+    changes = {event.key: event.value for event in given.events if event.key != MOVE}
+    settings = given.settings.changed(changes)
+    if settings.algo == "custom":
+        raise LabError(_("This task is for the built-in algorithms, not for your own code."))
+    # A world's name decides nothing, and the map editor fits the step limit to what is drawn.
+    free = {"world", *goal["free"], *(["limit"] if "map" in goal["free"] else [])}
+    values, wanted = settings.as_dict(), setup.settings.as_dict()
+    if fixed := [key for key in wanted if key not in free and values.get(key) != wanted[key]]:
+        raise LabError(
+            _(
+                "The lab differs from this task’s set-up in: {fixed}. "
+                "Press Set up the lab, then change only: {free}.",
+                fixed=labels(fixed),
+                free=labels(goal["free"]),
+            )
+        )
+    return Experiment(settings, episodes=setup.episodes, steps=setup.steps)
+
+
+def labels(keys: list[str]) -> str:
+    return ", ".join(_(SPECS[key].label) if key in SPECS else key for key in keys)
+
+
+def judge(goal: Goal, link: str, between_slices: Callable[[], None] = lambda: None) -> Judgement:
+    """`between_slices` is called as the runs go on, and may raise to end them."""
+    experiment = entry(goal, link)
+    spent = 0
+
+    @cache
+    def trained(settings: Settings) -> Moment:
+        nonlocal spent
+        stage = stage_for(experiment.settings)
+        result = Result(Experiment(settings, (), experiment.episodes, experiment.steps))
+        untrained = read_table(stage.world, result.run.agent.table)
+        while result.progress < 1:
+            between_slices()
+            if spent + result.train(_STEPS_PER_SLICE).total_steps > MOST_STEPS:
+                most = f"{MOST_STEPS:,}"
+                raise LabError(_("These settings take over {most} steps to judge.", most=most))
+        spent += result.total_steps
+        return Moment(stage, result.run, untrained, 0)
+
+    def lookup(name: str, many: bool) -> Any:
+        if name not in MEASURES:
+            raise UnknownName(name, [*MEASURES])
+        if not many:
+            return MEASURES[name](trained(experiment.settings))
+        seeded = (experiment.settings.changed({"seed": n + 1}) for n in range(goal["seeds"]))
+        return [MEASURES[name](trained(settings)) for settings in seeded]
+
+    def finding(claim: str) -> Finding:
+        evaluation = Evaluation(lookup, WORDS)
+        return Finding(holds=as_condition(evaluation.of(claim)), found=evaluation.findings())
+
+    findings = [finding(claim) for claim in goal["claims"]]
+    met = all(each["holds"] for each in findings)
+    return Judgement(met=met, link=write_link(experiment), findings=findings)

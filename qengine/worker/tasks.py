@@ -1,0 +1,68 @@
+"""What the page asks about problems, quizzes, tasks in the lab and homework."""
+
+from typing import TypedDict
+
+from .. import problems
+from ..tasks.goals import Goal, Judgement, judge
+from ..tasks.hand_ins import HandIn, read_hand_in, write_hand_in
+from ..tasks.quizzes import Mark, mark_choice, mark_number
+from ..tasks.students import numbers_for, same_student, seed_for
+from ..text.numbers import format_number, parse_number
+from ..world.presets import Worlds
+
+
+class Posed(TypedDict):
+    """`problem` is for `check_problem`, and `texts` for the slots of the card."""
+
+    problem: dict[str, object]
+    texts: dict[str, str]
+
+
+class Personal(TypedDict):
+    """One student's version of a question. The seed tells it from anyone else's."""
+
+    seed: int
+    texts: dict[str, str]
+
+
+class Commands:
+    def __init__(self, worlds: Worlds) -> None:
+        """No task needs the course's worlds: the build spells out each link."""
+
+    def check_problem(self, problem: dict[str, object], typed: str) -> Mark:
+        right, message = problems.check(problems.Problem(**problem), typed)  # type: ignore[arg-type]
+        return Mark(right=right, message=message, slips=[])
+
+    def another_problem(self, algo: str, seed: int) -> Posed:
+        problem = problems.fresh(algo, seed)
+        return Posed(problem=vars(problem), texts=problems.texts(problem))
+
+    def check_choice(self, right: list[int], picked: list[int]) -> Mark:
+        return mark_choice(right, picked)
+
+    def check_number(self, right: float, wrong: list[float], decimals: int, typed: str) -> Mark:
+        return mark_number(right, wrong, decimals, typed)
+
+    def judge(self, goal: Goal, link: str) -> Judgement:
+        return judge(goal, link)
+
+    def read_number(self, typed: str) -> float:
+        return parse_number(typed)
+
+    def personal_problem(self, student: str, item: str, algo: str) -> Personal:
+        seed = seed_for(student, item)
+        return Personal(seed=seed, texts=problems.statement(problems.fresh(algo, seed)))
+
+    def personal_quiz(self, student: str, item: str, vary: dict[str, list[float]]) -> Personal:
+        seed = seed_for(student, item)
+        numbers = numbers_for(seed, vary).items()
+        return Personal(seed=seed, texts={name: format_number(x, 12) for name, x in numbers})
+
+    def same_student(self, one: str, other: str) -> bool:
+        return same_student(one) == same_student(other)
+
+    def write_hand_in(self, work: HandIn) -> str:
+        return write_hand_in(work)
+
+    def read_hand_in(self, text: str) -> HandIn:
+        return read_hand_in(text)

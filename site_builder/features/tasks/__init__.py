@@ -1,0 +1,52 @@
+"""Problems, quizzes and tasks in the lab, and the card that hands homework in."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+
+from markupsafe import Markup
+
+from site_builder.content.project import Contribution, Project
+from site_builder.features.homework import DEFAULT_HOMEWORK
+from site_builder.features.tasks.course import Course
+from site_builder.markdown.directives import Block, Call, Inline
+from site_builder.support.errors import check_each, suggest
+
+
+def contribute(project: Project) -> Contribution:
+    course = Course(project.folder, project.worlds)
+    shelves = (course.problems, course.quizzes, course.tasks)
+    check_each([course.quizzes.prove, course.tasks.prove], operator.call)
+    without_card = dict(course.homeworks)
+
+    def hand_in(call: Call) -> Markup:
+        named = call.expect("homework", options=["title"]) if call.args else []
+        name = named[0].lower() if named else DEFAULT_HOMEWORK
+        if name not in course.homeworks:
+            hint = suggest(name, course.homeworks)
+            if not course.homeworks:
+                hint = "Add homework = true to an exercise, problem, quiz or task."
+            raise call.error(f'Nothing belongs to a homework called "{name}"', hint)
+        if not without_card.pop(name, None):
+            raise call.error(f'"{name}" has its card already', "Keep one of the two.")
+        title = call.options.get("title")
+        return project.render("tasks/hand-in.html", name=name, title=title, body=call.body)
+
+    def needs_card(name: str) -> None:
+        shelf, id = without_card[name][0]
+        line = "::hand-in" if name == DEFAULT_HOMEWORK else f"::hand-in {name}"
+        message = "Students have no way to hand this homework in"
+        raise shelf.place(id, "homework").error(message, f"Add {line} to the text.")
+
+    def check() -> None:
+        cards: list[Callable[[], None]] = [partial(needs_card, name) for name in without_card]
+        check_each([*(shelf.check_shown for shelf in shelves), *cards], operator.call)
+
+    return Contribution(
+        directives=[
+            *(Block(shelf.kind, partial(shelf.render, project)) for shelf in shelves),
+            Inline("given", course.quizzes.given),
+            Block("hand-in", hand_in),
+        ],
+        check=check,
+    )

@@ -1,0 +1,64 @@
+// deno-fmt-ignore-file
+// Written by `python -m site_builder.protocol`. Do not edit.
+
+/** `problem` is for `check_problem`, and `texts` for the slots of the card. */
+export type Posed = {
+  problem: Record<string, unknown>;
+  texts: Record<string, string>;
+};
+
+/** `slips` are the author's wrong answers that were given, by position. */
+export type Mark = {
+  right: boolean;
+  message: string;
+  slips: Array<number>;
+};
+
+/** `setup` is a link that says how long to train. Only the `free` settings may differ. */
+export type Goal = {
+  setup: string;
+  free: Array<string>;
+  claims: Array<string>;
+  seeds: number;
+};
+
+/** `link` is the run that was judged. There is a finding for each claim. */
+export type Judgement = {
+  met: boolean;
+  link: string;
+  findings: Array<Finding>;
+};
+
+export type Finding = {
+  holds: boolean;
+  found: string;
+};
+
+/** One student's version of a question. The seed tells it from anyone else's. */
+export type Personal = {
+  seed: number;
+  texts: Record<string, string>;
+};
+
+/** Answers are by item, such as `quiz:gamma`: typed text, code, a link, or options picked. */
+export type HandIn = {
+  course: string;
+  homework: string;
+  student: string;
+  saved: string;
+  answers: Record<string, string | Array<string>>;
+};
+
+export interface Commands {
+  "tasks.another_problem": { takes: { algo: string; seed: number }; gives: Posed };
+  "tasks.check_choice": { takes: { right: Array<number>; picked: Array<number> }; gives: Mark };
+  "tasks.check_number": { takes: { right: number; wrong: Array<number>; decimals: number; typed: string }; gives: Mark };
+  "tasks.check_problem": { takes: { problem: Record<string, unknown>; typed: string }; gives: Mark };
+  "tasks.judge": { takes: { goal: Goal; link: string }; gives: Judgement };
+  "tasks.personal_problem": { takes: { student: string; item: string; algo: string }; gives: Personal };
+  "tasks.personal_quiz": { takes: { student: string; item: string; vary: Record<string, Array<number>> }; gives: Personal };
+  "tasks.read_hand_in": { takes: { text: string }; gives: HandIn };
+  "tasks.read_number": { takes: { typed: string }; gives: number };
+  "tasks.same_student": { takes: { one: string; other: string }; gives: boolean };
+  "tasks.write_hand_in": { takes: { work: HandIn }; gives: string };
+}

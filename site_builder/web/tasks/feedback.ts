@@ -1,0 +1,48 @@
+/** A card's message. It belongs to the answer that caused it, and goes when that changes. */
+import { all, element, messageOf, setText } from "../ui/dom.ts";
+import { t } from "../ui/strings.ts";
+
+export type Tone = "" | "problem" | "success";
+
+export class Feedback {
+  private readonly place: Element;
+  private request: object | null = null;
+
+  constructor(card: HTMLElement) {
+    this.place = card.querySelector(".feedback")!;
+  }
+
+  /** Whatever Python has yet to answer is dropped too. */
+  clear(): void {
+    this.request = null;
+    this.place.replaceChildren();
+  }
+
+  say(tone: Tone, ...parts: (Node | string)[]): void {
+    this.request = null;
+    this.place.replaceChildren(element("p", { class: `note ${tone}` }, ...parts));
+  }
+
+  /** Python's answer; or null, if it refused or the reader has moved on since. */
+  async awaiting<T>(asked: Promise<T>, meanwhile = ""): Promise<T | null> {
+    const isStarting = document.documentElement.dataset.engine === "loading";
+    if (isStarting || meanwhile) this.say("", isStarting ? t("Starting Python…") : meanwhile);
+    const request = this.request = {};
+    try {
+      const answer = await asked;
+      if (this.request !== request) return null;
+      this.clear();
+      return answer;
+    } catch (error) {
+      if (this.request === request) this.say("problem", messageOf(error));
+      return null;
+    }
+  }
+}
+
+/** A slot with no text shows that it has yet to get one. */
+export function fillSlots(card: HTMLElement, texts: Record<string, string>): void {
+  for (const slot of all("[data-slot]", card)) {
+    setText(slot, texts[slot.dataset.slot!] ?? (slot.dataset.slot === "then" ? "" : "?"));
+  }
+}

@@ -1,0 +1,159 @@
+"""A homework is set, solved in a browser, handed in, opened elsewhere and marked."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from site_builder.build import build
+from site_builder.content.project import load_project
+from site_builder.grading.collecting import collect
+from site_builder.grading.marking import Marker
+from tests.browser import editing
+from tests.browser.lab_page import type_into, wait_for
+from tests.homework import COURSE, DOUBLE, RIGHT, TOTAL, hand_in
+
+NAME = "Your name or student number"
+# The solutions, the hidden cases, and the answers to the numbers.
+HIDDEN = ("SECRET", "271828", "161803", "323606", "0.31415", "0.4037")
+
+
+@pytest.fixture(scope="module")
+def built_page(tmp_path_factory):
+    return build(COURSE, tmp_path_factory.mktemp("homework"))
+
+
+def numbers_in(locator):
+    text = locator.inner_text().replace("−", "-")
+    return [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", text)]
+
+
+def answer(card, text):
+    card.get_by_label("Your answer").fill(text)
+    card.get_by_label("Your answer").blur()
+
+
+def give_file(page, name, text):
+    file = {"name": name, "mimeType": "application/json", "buffer": text.encode()}
+    page.locator("#hand-in-homework input[type=file]").set_input_files(file)
+    return page.locator("#hand-in-homework").get_by_role("status")
+
+
+def solve_own_numbers(page):
+    quiz, problem = page.locator("#quiz-corridor"), page.locator("#problem-own-numbers")
+    expect(quiz.get_by_label("Your answer")).to_be_enabled()
+    expect(problem.get_by_label("Your answer")).to_be_enabled()
+    prize, gamma = numbers_in(quiz.locator(".task-title"))
+    answer(quiz, f"{prize * gamma**3:.3f}")
+    old, reward, *ahead, alpha, gamma = numbers_in(problem.locator(".statement"))
+    picked = re.search(r"picks (\w+)", problem.inner_text())
+    next_value = ahead[["up", "right", "down", "left"].index(picked[1])] if picked else 0
+    answer(problem, f"{old + alpha * (reward + gamma * next_value - old):.4f}")
+
+
+def solve_in_the_lab(page):
+    task = page.locator("#task-near-exit")
+    check, verdict = task.get_by_role("button", name="Check"), task.get_by_role("status")
+    check.click()
+    expect(verdict).to_contain_text("Press Set up the lab")
+    task.get_by_role("link", name="Set up the lab").click()
+    wait_for(page, "s.episode === 200")
+    expect(verdict).to_be_empty()
+    check.click()
+    expect(task.locator(".found")).to_contain_text("Not met")
+    type_into(page, "γ discount", "0.3")
+    expect(verdict).to_be_empty()
+    check.click()
+    expect(verdict).to_contain_text("Right. Your answer is saved.")
+    assert wait_for(page, "true")["episode"] == 200
+
+
+def test_nothing_hidden_is_in_the_page(built_page, open_page):
+    page = open_page(engine=None, java_script_enabled=False)
+    source = built_page.read_text(encoding="utf-8")
+    assert [secret for secret in HIDDEN if secret in source] == []
+    assert "total([0, 0, 1], 0.5)" in source
+    assert page.locator("[data-homework]").count() == 9
+    assert (
+        page.locator("[data-homework]:is([data-key], [data-problem], :has(.folded))").count() == 0
+    )
+    page.emulate_media(media="print")
+    expect(page.locator("#quiz-explores")).to_contain_text("A high α", use_inner_text=True)
+    expect(page.locator("#problem-by-hand input")).to_be_visible()
+
+
+def test_a_homework_is_solved_handed_in_restored_and_marked(open_page, axe, tmp_path):
+    page = open_page()
+    card = page.locator("#hand-in-homework")
+    expect(page.locator("#quiz-corridor").get_by_label("Your answer")).to_be_disabled()
+    card.get_by_role("button", name="Hand in").click()
+    expect(card.get_by_role("status")).to_contain_text("Type your name")
+    card.get_by_label(NAME).fill("Zoë 007")
+    for option in (*RIGHT["quiz:off-policy"], *RIGHT["quiz:explores"]):
+        page.locator(".quiz").get_by_label(option).check()
+    answer(page.locator("#problem-by-hand"), "1,250")
+    expect(card.locator(".progress")).to_contain_text("Not a number")
+    answer(page.locator("#problem-by-hand"), "0,404")
+    expect(page.locator("#problem-by-hand").get_by_role("status")).to_contain_text("Saved")
+    solve_own_numbers(page)
+    solve_in_the_lab(page)
+    page.locator("#exercise-return").get_by_role("button").click()
+    expect(editing.submit(page, TOTAL, "Check my answer")).to_contain_text("cases shown")
+    editing.button(page, "Close the editor").click()
+    page.reload()
+    expect(card).to_contain_text("7 of 8 answered")
+    assert axe(page, "[data-homework], .hand-in") == []
+
+    with page.expect_download() as download:
+        card.get_by_role("button", name="Hand in").click()
+    assert download.value.suggested_filename == "homework-Zoë-007.json"
+    download.value.save_as(file := tmp_path / "handed-in.json")
+    page.locator("#quiz-off-policy").get_by_label("SARSA").check()
+    expect(card.get_by_role("status")).to_contain_text("changed since that file")
+
+    elsewhere = open_page()
+    text = file.read_text(encoding="utf-8")
+    expect(give_file(elsewhere, "mine.json", text)).to_contain_text("Zoë 007: 7 of 8 answered")
+    with elsewhere.expect_download() as again:
+        elsewhere.locator("#hand-in-homework").get_by_role("button", name="Hand in").click()
+    restored = json.loads(again.value.path().read_text(encoding="utf-8"))
+    assert restored["answers"] == json.loads(text)["answers"]
+    expect(elsewhere.locator("#quiz-off-policy").get_by_label("Q-learning")).to_be_checked()
+
+    marker = Marker(load_project(COURSE), collect(file, but=tmp_path / "marks.csv"), None)
+    [row] = marker.rows(seconds=60, workers=1, on_marked=lambda: None)
+    assert (row.student, row.total, row.feedback["exercise:double"]) == (
+        "Zoë 007",
+        11,
+        "No answer.",
+    )
+
+
+def test_no_work_is_lost_to_another_name_another_file_or_another_tab(open_page):
+    page = open_page()
+    card, own = page.locator("#hand-in-homework"), page.locator("#quiz-corridor")
+    own.get_by_label(NAME).fill("123")
+    answer(own, "4")
+    answer(page.locator("#problem-by-hand"), "5")
+    own.get_by_label(NAME).fill("1234")
+    expect(own.get_by_label("Your answer")).to_have_value("")
+    own.get_by_label(NAME).fill(" 123")
+    expect(own.get_by_label("Your answer")).to_have_value("4")
+
+    expect(give_file(page, "cut.json", hand_in("456", RIGHT)[:99])).to_contain_text("cut short")
+    next_week = hand_in("123", {}, homework="week-2")
+    expect(give_file(page, "next.json", next_week)).to_contain_text("another homework: week-2")
+    older = hand_in("123", {"exercise:double": DOUBLE})
+    expect(give_file(page, "older.json", older)).to_contain_text("3 of 8 answered")
+    stranger = hand_in("<b>456</b>", {"quiz:off-policy": ["SARSA"]})
+    expect(give_file(page, "other.json", stranger)).to_contain_text("<b>456</b>: 1 of 8 answered")
+    card.get_by_role("button", name="Undo").click()
+    expect(card).to_contain_text("3 of 8 answered")
+    expect(own.get_by_label("Your answer")).to_have_value("4")
+
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    tab.locator("#quiz-explores").get_by_label("A high α").check()
+    expect(page.locator("#quiz-explores").get_by_label("A high α")).to_be_checked()
+    expect(card).to_contain_text("4 of 8 answered")

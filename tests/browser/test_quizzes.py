@@ -1,0 +1,72 @@
+"""The bundled lesson's practice: a verdict belongs to the answer that got it."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module")
+def page(open_shared_page):
+    return open_shared_page("practice")
+
+
+@pytest.mark.parametrize(
+    ("card", "wrong", "advice", "right"),
+    [
+        ("#problem-q-learning", "0.526", "γ went missing", "0.518"),
+        ("#quiz-start-value", "0.531", "discounts once too often", "0,59"),
+    ],
+)
+def test_a_number_gets_advice_and_right_goes_when_it_changes(page, card, wrong, advice, right):
+    box, verdict = page.locator(f"{card} input"), page.locator(f"{card} .feedback")
+    box.fill(wrong)
+    box.press("Enter")
+    expect(verdict).to_contain_text(advice)
+    expect(page.locator(f"{card} .folded")).to_be_hidden()
+    box.fill(right)
+    box.press("Enter")
+    expect(verdict).to_contain_text("Right")
+    expect(page.locator(f"{card} .folded")).to_be_visible()
+    box.press("9")
+    expect(verdict).to_be_empty()
+
+
+def test_a_verdict_that_arrives_after_the_answer_changed_is_dropped(page):
+    card = page.locator("#problem-sarsa")
+    card.locator("input").fill("0.464")
+    card.evaluate(
+        """(card) => {
+          card.querySelector(".check-answer").click();
+          card.querySelector("input").value = "7";
+          card.querySelector("input").dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+    )
+    # Python answers in order, so the first answer is in by the time that this one is.
+    later = page.locator("#quiz-start-value")
+    later.locator("input").fill("x")
+    later.get_by_role("button", name="Check").click()
+    expect(later.get_by_role("status")).to_contain_text("not a number")
+    expect(card.get_by_role("status")).to_be_empty()
+
+
+def test_several_choices_get_the_advice_for_each_wrong_one(page, axe):
+    card = page.locator("#quiz-what-moves-the-optimum")
+    for option, reply in [
+        ("discount", "there is more"),
+        ("learning rate", "no part of the target"),
+        ("learning rate", "there is more"),
+        ("slippery", "Right."),
+    ]:
+        card.get_by_label(option).click()
+        expect(card.get_by_role("status")).to_be_empty()
+        card.get_by_role("button", name="Check").click()
+        expect(card.get_by_role("status")).to_contain_text(reply)
+    assert axe(page, ".task") == []
+
+
+def test_without_scripts_a_quiz_reads_with_its_answer(open_page):
+    page = open_page(engine=None, java_script_enabled=False)
+    for media in ("screen", "print"):
+        page.emulate_media(media=media)
+        shown = page.locator("#quiz-start-value").inner_text()
+        assert "Right: 0.590" in shown
+        assert "Check" not in shown

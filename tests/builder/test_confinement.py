@@ -1,0 +1,53 @@
+"""Code from a link runs on the command line with none of the account's rights."""
+
+import json
+
+import pytest
+
+from qengine import Experiment, Settings, run, write_link
+from site_builder.confinement.sandbox import Sandbox, Stopped
+from tests.builder.confined_job import execute
+
+RULE = """
+def update(old, reward, ahead, next_action, rates):
+    return old + rates.alpha * (reward + rates.gamma * ahead.best - old)
+"""
+
+
+def link_with(code):
+    return write_link(Experiment(Settings(algo="custom", code=code), episodes=30))
+
+
+def test_a_links_code_gives_the_same_bits_and_prints_apart_from_the_result(qlab):
+    done = qlab("run", link_with("print('hello \\x1b[2J')" + RULE), "--allow-code", "--json")
+    assert json.loads(done.stdout)["q"] == run(episodes=30).q
+    assert "hello \\x1b[2J" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["run", "figure"])
+def test_a_links_code_cannot_read_a_file(qlab, tmp_path, command):
+    private = tmp_path / "private.txt"
+    private.write_text("for my eyes", encoding="utf-8")
+    done = qlab(command, link_with(f"print(open({str(private)!r}).read())" + RULE), "--allow-code")
+    assert done.returncode == 1
+    assert "Line 1 of your code: FileNotFoundError" in done.stderr
+    assert "my eyes" not in done.stderr
+
+
+def test_a_figure_of_a_links_code_is_that_of_the_same_run(qlab, tmp_path):
+    (tmp_path / "rule.py").write_text(RULE, encoding="utf-8")
+    assert qlab("figure", link_with(RULE), "--allow-code", "--out=link.svg").returncode == 0
+    assert qlab("figure", "--code=rule.py", "episodes=30", "--out=own.svg").returncode == 0
+    assert (tmp_path / "link.svg").read_bytes() == (tmp_path / "own.svg").read_bytes()
+
+
+def test_the_sandbox_outlives_a_hang_and_starts_no_program(tmp_path):
+    made = tmp_path / "made.txt"
+    with Sandbox(seconds=2) as sandbox:
+        with pytest.raises(Stopped, match="still running after 2 seconds"):
+            list(sandbox.run(execute, "while True: pass"))
+        # Pyodide hands os.system to its host, so only Deno's permissions stand in the way.
+        with pytest.raises(Stopped, match=r"Requires .* access"):
+            list(sandbox.run(execute, f"import os\nos.system('echo > {made.as_posix()}')"))
+        assert list(sandbox.run(execute, "result = 6 * 7")) == [42]
+    assert not made.exists()
