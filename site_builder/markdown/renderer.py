@@ -13,8 +13,8 @@ from site_builder.markdown.anchors import Anchors, Heading
 from site_builder.markdown.callouts import KINDS
 from site_builder.markdown.code import highlight, is_language
 from site_builder.markdown.directives import Block, Call, Directive, Registry
+from site_builder.markdown.images import prepare_image
 from site_builder.markdown.links import Links
-from site_builder.markdown.local_files import inline_image
 from site_builder.markdown.maths import Formulas, tex_for_text
 from site_builder.markdown.raw_html import RawHtml
 from site_builder.markdown.source import ATTRIBUTES, read_attributes, read_options
@@ -24,7 +24,6 @@ from site_builder.support.errors import Mistakes, Place
 
 CHAPTER_START = "<!--\0-->"  # The parser has removed this character from the source.
 _HEADING_ATTRIBUTES = re.compile(rf"\s*{ATTRIBUTES}$")
-_LENGTH = re.compile(r"\d*\.?\d+(%|px|r?em|cm|mm|in|pt)?")
 
 
 class Markdown:
@@ -240,8 +239,11 @@ class Document:
                 _replace(token, escape(self._page.call_inline(token.info, token.content, place)))
             case "html_inline":
                 token.content = self._checked_html(token.content, place)
+            case "image" if is_video(address := str(token.attrs["src"])):
+                _take_attributes(following)
+                _replace(token, self._page.links.video(address, token.content, place))
             case "image":
-                self._prepare_image(token, _take_attributes(following), place)
+                prepare_image(token, _take_attributes(following), place)
             case "link_open":
                 token.attrSet("href", self._page.links.resolve(str(token.attrs["href"]), place))
             case "link_close":
@@ -253,32 +255,6 @@ class Document:
                 raise place.error(f"The page cannot show {token.content[:60]}", hint)
             case "text" if token.content.count(":") > 1:
                 token.content = _with_emoji(token.content)
-
-    def _prepare_image(self, token: Token, attributes: dict[str, str], place: Place) -> None:
-        address = str(token.attrs["src"])
-        if is_video(address):
-            return _replace(token, self._page.links.video(address, token.content, place))
-        styles = []
-        for side in filter(attributes.__contains__, ("width", "height")):
-            # As in Pandoc's notes for LaTeX: 0.5\textwidth.
-            share = re.fullmatch(r"(\d*\.?\d+)\\(?:text|line)width", attributes[side])
-            length = _LENGTH.fullmatch(f"{float(share[1]) * 100:g}%" if share else attributes[side])
-            if not length:
-                message = f'Bad {side} "{attributes[side]}" for this image'
-                raise place.error(message, "Write it as 50%, 300px or 8cm.")
-            styles.append(f"{side}:{length[0]}{'' if length[1] else 'px'}")
-        if attributes.get("fig-align", attributes.get("align")) == "center":
-            styles.append("display:block;margin-inline:auto")
-        if description := attributes.get("fig-alt", attributes.get("alt")):
-            token.children = [Token("text", "", 0, content=description)]
-        kept = {
-            "id": attributes.get("id"),
-            "class": attributes.get("class"),
-            "style": ";".join(styles),
-        }
-        token.attrs |= {name: value for name, value in kept.items() if value}
-        token.attrSet("src", inline_image(address, place))
-        return None
 
 
 def _replace(token: Token, html: str) -> None:

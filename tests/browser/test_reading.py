@@ -138,8 +138,15 @@ def test_images_and_attachments_follow_the_script_and_work_without_it(read, cour
 def test_the_lab_and_the_look_are_the_courses_own(open_page, course):
     page = open_page(url=course)
     assert page.evaluate("qlab.state().settings.world") == "corridor"
-    for key, offered in {"world": ["corridor", "cliff"], "algo": ["q-learning", "sarsa"]}.items():
-        options = page.locator(f"#lab select[data-key={key}] option:not([hidden])")
+    for key, offered in {
+        "World": ["corridor", "cliff"],
+        "Algorithm": ["q-learning", "sarsa"],
+    }.items():
+        options = (
+            page.locator("#lab")
+            .get_by_role("combobox", name=key, exact=True)
+            .locator("option:not([hidden])")
+        )
         assert options.evaluate_all("(all) => all.map((option) => option.value)") == offered
     expect(page.locator(".hero .logo")).to_be_visible()
     expect(page.locator(".chapter h1").first).to_have_css("text-decoration-line", "underline")

@@ -43,7 +43,7 @@ def html(course):
 
 def test_what_shows_first_comes_first(html):
     marks = ["<title>", "Content-Security-Policy", "<h1>", 'id="lab"', "<article", "<footer"]
-    positions = [html.index(mark) for mark in [*marks, 'id="page-data"', 'id="licences"']]
+    positions = [html.index(mark) for mark in [*marks, 'id="page-data"', 'id="asset-']]
     assert positions == sorted(positions)
     assert positions[-1] < len(html) / 4
 
