@@ -5,11 +5,11 @@ from .experiments.links import read_link, write_link
 from .experiments.result import Result, run
 from .experiments.saved import read_saved, write_saved
 from .planning.optimum import NoOptimum, optimal_q
-from .settings import ALGORITHMS, SPECS, Settings
+from .settings import ALGORITHMS, SPECS, Settings, make_settings
 from .text.errors import LabError
 from .training import Run, RunStopped
 from .world import DOWN, LEFT, RIGHT, UP, GridWorld
-from .world.presets import WORLDS, make_settings
+from .world.presets import WORLDS
 
 __all__ = [
     "ALGORITHMS",

@@ -15,17 +15,19 @@ except ModuleNotFoundError as missing:
         "qengine.gym needs Gymnasium. Install it with: pip install gymnasium"
     ) from missing
 
+from .agents.applying import check_typed
 from .experiments.result import (
     DEFAULT_EPISODES,
     MAX_LISTED_EPISODES,
     RECENT_EPISODES,
     experiment_from,
 )
-from .settings import ALGORITHMS, SPECS, Settings, parse_in_range, setting_key
+from .settings import ALGORITHMS, SPECS, Schedule, Settings, setting_key
+from .spec import parse_in_range
 from .text.errors import LabError
 from .text.numbers import format_number
 from .training import Run
-from .world import GridWorld, Outcome, Random
+from .world import Outcome, Random, world_of
 from .world.presets import Worlds
 
 ENV_ID = "qengine/Grid-v0"
@@ -48,28 +50,44 @@ class GridEnv(gymnasium.Env[Any, Any]):
         if render_mode not in (None, "ansi"):
             raise LabError(f"render_mode {render_mode!r} is not offered. Use 'ansi'.")
         self.settings = experiment_from(link, worlds=worlds, **settings).settings
-        self.world = GridWorld(self.settings)
+        self._start_schedule()
         self.observation_space = spaces.Discrete(self.world.states)
         self.action_space = spaces.Discrete(self.world.actions)
         self.render_mode = render_mode
-        self.state, self.steps = self.world.start, 0
+        self.state, self.steps, self._has_ended = self.world.start, 0, False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        self.state, self.steps = self.world.start, 0
+        if seed is not None:  # The same seed gives the same run, so the schedule starts again.
+            self._start_schedule()
+        self.state, self.steps, self._has_ended = self.world.reset(self.np_random.random), 0, False
         return self.state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if not self.action_space.contains(action):
             raise LabError(f"{action!r} is not an action. Use 0, 1, 2 or 3.")
-        if not self.world.outcomes[self.state]:
+        if self._has_ended:
             raise LabError("The episode has ended. Call reset() first.")
         outcome = self.world.step(self.state, int(action), self.np_random.random)
-        self.state, self.steps = outcome.next_state, self.steps + 1
+        self.state, self.steps, self._has_ended = outcome.next_state, self.steps + 1, outcome.ended
+        self._total_steps += 1
+        if self._keep_schedule() and not outcome.ended and not self.world.outcomes[self.state]:
+            self.state = self.world.reset(self.np_random.random)
         truncated = self.steps >= self.settings.limit and not outcome.ended
         return self.state, outcome.reward, outcome.ended, truncated, {}
+
+    def _start_schedule(self) -> None:
+        self._total_steps, self._now, self._schedule = 0, self.settings, Schedule(self.settings)
+        self.world = world_of(self.settings)
+        self._keep_schedule()
+
+    def _keep_schedule(self) -> bool:
+        if due := self._schedule.take_due(self._total_steps):
+            self._now = self._now.midway(due)
+            self.world = world_of(self._now)
+        return bool(due)
 
     def render(self) -> Any:
         """The map, with @ for the agent."""
@@ -115,7 +133,7 @@ class _Adapter:
             state = state * len(possible) + possible.index(value)
         return state
 
-    def reset(self) -> int:
+    def reset(self, random: Random) -> int:
         observation, _info = self.env.reset(seed=self.seed)
         self.seed = None  # Seeding every episode would make them all start alike.
         return self.state_of(observation)
@@ -123,7 +141,9 @@ class _Adapter:
     def step(self, state: int, action: int, random: Random) -> Outcome:
         observation, reward, ended, cut_off, _info = self.env.step(self.first_action + action)
         arrived = self.state_of(observation)
-        return Outcome(arrived, float(reward), ended, ended or cut_off, action, arrived)
+        outcome = Outcome((state, action, float(reward), arrived, bool(ended)), action, arrived)
+        outcome.stops = ended or cut_off
+        return outcome
 
 
 def _ranges(space: gymnasium.Space[Any]) -> list[range]:
@@ -195,6 +215,7 @@ def train(
     count = int(parse_in_range("episodes", str(episodes), 1, MAX_LISTED_EPISODES, whole=True))
     # Unless asked, leave it to the environment to cut episodes off.
     learner = Settings(limit=int(SPECS["limit"].high)).changed(settings)
+    check_typed(settings, [learner])
     world = _Adapter(env, learner.seed)
     run = Run(learner, world)
     run.advance(until_episode=count)

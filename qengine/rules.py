@@ -8,6 +8,7 @@ for each action; `best`, the highest of them; `greedy`, the actions that are wor
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .exact import exp
 from .table import Row
 from .world import Random
 
@@ -54,3 +55,26 @@ def expected_sarsa(old: float, reward: float, ahead: Row, next_action: int, rate
     mean = total / len(ahead.values)
     target = reward + rates.gamma * ((1 - rates.epsilon) * ahead.best + rates.epsilon * mean)
     return old + rates.alpha * (target - old)
+
+
+def toward(old: float, target: float, rates: Rates) -> float:
+    """The last line of the rules above, for learners that find their target in another way."""
+    return old + rates.alpha * (target - old)
+
+
+def greedy_chances(row: Row, epsilon: float = 0.0) -> list[float]:
+    """The chance that ε-greedy takes each action."""
+    each, best = epsilon / len(row.values), (1 - epsilon) / len(row.greedy)
+    return [each + best * (value == row.best) for value in row.values]
+
+
+def softmax(row: Row, temperature: float) -> list[float]:
+    """Chances in proportion to exp(value / temperature). At 0, the best share them."""
+    if not temperature:
+        return greedy_chances(row)
+    # Measured from the best, no weight is above 1 and one is exactly 1, so nothing overflows.
+    weights = [exp((value - row.best) / temperature) for value in row.values]
+    total = 0.0
+    for weight in weights:
+        total += weight
+    return [weight / total for weight in weights]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from typing import Protocol
 
 # Far above any true value, and far below the point where arithmetic overflows.
 RUNAWAY = 1e30
@@ -53,6 +54,10 @@ class Row:
 
     def __reduce__(self) -> tuple[Callable[[list[float]], "Row"], tuple[list[float]]]:
         return Row, (self.values,)
+
+
+class Table(Protocol):
+    def __getitem__(self, state: int, /) -> Row: ...
 
 
 def new_table(states: int, actions: int, value: float) -> list[Row]:

@@ -1,44 +1,53 @@
-"""The learners, by the names that `algo` takes."""
+"""The algorithms, by the names that `algo` takes. Each is one file, and one line here."""
 
-from ..rules import expected_sarsa, q_learning, sarsa
-from ..settings import Settings
-from ..text.errors import LabError
-from ..text.wording import _
-from ..world import Environment, GridWorld, Random
-from .base import Agent
-from .double import DoubleQ
-from .dqn import DQN
-from .dyna import DynaQ
-from .replay import Replay
-from .traces import Traces
+from ..spec import Spec
+from ..text.lines import Cell, Line, Move
+from . import (
+    custom,
+    double,
+    dqn,
+    dyna,
+    one_step,
+    policy_evaluation,
+    policy_iteration,
+    replay,
+    td_prediction,
+    traces,
+    value_iteration,
+)
+from .algorithm import Algorithm
+from .base import Agent, Backup, Experience
+from .registry import REGISTRY, create_agent, register
+from .report import Inside, Report, Step
 
-__all__ = ["Agent", "create_agent"]
+__all__ = [
+    "REGISTRY",
+    "Agent",
+    "Algorithm",
+    "Backup",
+    "Cell",
+    "Experience",
+    "Inside",
+    "Line",
+    "Move",
+    "Report",
+    "Spec",
+    "Step",
+    "create_agent",
+    "register",
+]
 
-
-def create_agent(world: Environment, settings: Settings, random: Random) -> Agent:
-    basics = (world.states, world.actions, settings, random)
-    match settings.algo:
-        case "q-learning":
-            return Agent(*basics, q_learning)
-        case "sarsa":
-            return Agent(*basics, sarsa, on_policy=True)
-        case "expected-sarsa":
-            return Agent(*basics, expected_sarsa)
-        case "double-q":
-            return DoubleQ(*basics)
-        case "q-lambda":
-            return Traces(*basics, q_learning)
-        case "sarsa-lambda":
-            return Traces(*basics, sarsa, on_policy=True)
-        case "dyna-q":
-            return DynaQ(*basics)
-        case "replay":
-            return Replay(*basics)
-        case "dqn":
-            if not isinstance(world, GridWorld):
-                raise LabError(_("DQN reads a cell's row and column, so it needs a grid world."))
-            return DQN(world.height, world.width, settings, random)
-        case _:
-            from ..reader import create_reader_agent  # Most readers never load this.
-
-            return create_reader_agent(world, settings, random)
+register("q-learning", one_step.Q_LEARNING)
+register("sarsa", one_step.SARSA)
+register("expected-sarsa", one_step.EXPECTED_SARSA)
+register("double-q", double.ALGORITHM)
+register("q-lambda", traces.Q_LAMBDA)
+register("sarsa-lambda", traces.SARSA_LAMBDA)
+register("dyna-q", dyna.ALGORITHM)
+register("replay", replay.ALGORITHM)
+register("dqn", dqn.ALGORITHM)
+register("td-prediction", td_prediction.ALGORITHM)
+register("value-iteration", value_iteration.ALGORITHM)
+register("policy-evaluation", policy_evaluation.ALGORITHM)
+register("policy-iteration", policy_iteration.ALGORITHM)
+register("custom", custom.ALGORITHM)

@@ -1,35 +1,49 @@
 """What every learner has in common."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol
 
-from ..rules import Choice, Rates, Rule, epsilon_greedy, q_learning
+from ..rules import Choice, Rates, Rule, epsilon_greedy, q_learning, softmax
 from ..settings import Settings
-from ..table import Row, new_table
-from ..world import Random
+from ..table import Row, Table, new_table
+from ..text.lines import Cell, Line, Move
+from ..text.numbers import told_apart
+from ..text.wording import translatable
+from ..world import Environment, Random
+from ..world.model import Experience as Experience
+from .report import Inside, Report, Step, rule_report
 
-# What the arithmetic panel shows of an update: old value, new value, next values, next action.
+# What `learn` gives back of its main update: old value, new value, next values, next action.
 Backup = tuple[float, float, list[float], int]
-# One step as the agent lived it: state, action, reward, next state, and whether that is terminal.
-Experience = tuple[int, int, float, int, bool]
+NO_ACTION = -1
 
 
-class Table(Protocol):
-    def __getitem__(self, state: int, /) -> Row: ...
+def kept(backup: Backup) -> Backup:
+    """A copy that further updates to the table leave alone."""
+    old, new, next_values, next_action = backup
+    return old, new, next_values[:], next_action
+
+
+class Explorer(Protocol):
+    """A way to choose other than by ε. Gives the action, and the numbers that led to it."""
+
+    def choose(self, agent: "Agent", state: int) -> tuple[int, Any]: ...
+
+    def explain(self, step: Step) -> list[Line]: ...
 
 
 class Agent:
     """A Q-table, a way to choose and an update rule: all that a one-step learner needs.
 
-    The training loop applies the rule itself unless a subclass overrides `learn` to do more.
     No learner sees the world, only how many states and actions it has.
     """
 
     choose: Choice
     rule: Rule
-    # Whether a pickled copy carries on exactly as the original would.
-    can_be_saved = True
-    # False where a reader's code may have done the update, so its working cannot be shown.
-    is_built_in = True
+    # What `table` holds. Unless that is "q", the number to show of a state is `value`.
+    holds: Literal["q", "v", "preferences", "nothing"] = "q"
+    # Why there is nothing to show, if there is not.
+    notice = ""
 
     def __init__(
         self,
@@ -48,17 +62,84 @@ class Agent:
         self.rule = rule
         # An on-policy learner picks its next action before it updates, and then takes it.
         self.on_policy = on_policy
+        # The steps after which the present episode is cut off.
+        self.limit = settings.limit
+        self.explorer: Explorer | None = None
+        # What decided the latest choice, and the one before it.
+        self.why: Any = None
+        self.why_before: Any = None
+        # Updates beyond the one for each step.
+        self.extra_updates = 0
+
+    def act(self, state: int, rates: Rates) -> int:
+        """Choose an action."""
+        if self.explorer:
+            action, self.why = self.explorer.choose(self, state)
+            return action
+        here = self.table[state]
+        u = self.why = self.random()
+        if u >= rates.epsilon and not here.tied and self.choose is epsilon_greedy:
+            return here.greedy[0]  # Most steps end here, and save a call.
+        return self.choose(here, u, rates.epsilon, self.random)
+
+    def act_ahead(self, state: int, rates: Rates) -> int:
+        """Choose the next action, before the last one has been learned from."""
+        self.why_before = self.why
+        action = self.act(state, rates)
+        if not self.explorer:
+            self.why = self.why, rates.epsilon  # ε may change before the action is taken.
+        return action
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Apply the rule to one step, real or remembered."""
         state, action, reward, next_state, ended = step
         here = self.table[state]
         ahead = self.terminal if ended else self.table[next_state]
-        old, next_values = here.values[action], ahead.values[:]
+        old, next_values = here.values[action], ahead.values
         new = self.rule(old, reward, ahead, next_action, rates)
         if new != old:
+            next_values = next_values[:]  # `here` may be `ahead`.
             here.set(action, new)
         return old, new, next_values, next_action
 
+    def cut_off(self, state: int, next_action: int, rates: Rates) -> Backup | None:
+        """Called when the step limit stops an episode in `state`, which is not terminal."""
+        return None
+
     def end_episode(self) -> None:
         """Called when an episode ends or is cut off."""
+
+    def value(self, state: int) -> float:
+        """What the learner takes this state to be worth."""
+        return self.table[state].best
+
+    def chances(self, state: int) -> Sequence[float] | None:
+        """The chance of each action, if the policy is one of chances and not just of values."""
+        if self.settings.explore == "softmax" and self.explorer:
+            return softmax(self.table[state], self.settings.temperature)
+        return None
+
+    def enter(self, world: Environment) -> Environment:
+        """Called with the world, and again if it changes. Gives what the loop is to act in."""
+        return world
+
+    # For the lab to show. None of this may change what is learned.
+
+    def explain_choice(self, step: Step) -> list[Line]:
+        if self.explorer:
+            return self.explorer.explain(step)
+        u, epsilon = told_apart(*step.draw)
+        place = {"cell": Cell(step.state), "action": Move(step.action)}
+        if step.draw[0] < step.draw[1]:
+            text = translatable("Explored at {cell}: {action}, at random.")
+            return [Line(f"u = {u} < ε = {epsilon}"), Line(text, **place)]
+        text = translatable("Exploited at {cell}: {action}, a best move.")
+        return [Line(f"u = {u} ≥ ε = {epsilon}"), Line(text, **place)]
+
+    def report(self, step: Step) -> Report:
+        """The updates that the last step made, with their arithmetic."""
+        return rule_report(self.rule, step)
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        """What it keeps about these states, besides its values."""
+        return []

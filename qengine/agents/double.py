@@ -3,8 +3,12 @@
 from ..rules import Rates, sarsa
 from ..settings import Settings
 from ..table import new_table
+from ..text.lines import Line, Move
+from ..text.wording import _, translatable
 from ..world import Random
+from .algorithm import Algorithm
 from .base import Agent, Backup, Experience
+from .report import Inside, Report, Step, by_move, td_report
 
 
 class DoubleQ(Agent):
@@ -13,28 +17,48 @@ class DoubleQ(Agent):
     def __init__(self, states: int, actions: int, settings: Settings, random: Random) -> None:
         # SARSA's rule values a given next action. Here that is the first table's pick.
         super().__init__(states, actions, settings, random, sarsa)
-        self.tables = [new_table(states, actions, settings.q0) for _ in range(2)]
+        self.tables = [new_table(states, actions, settings.q0) for _table in "AB"]
         self.updated = 0
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """A coin decides which table learns. It picks the next action; the other values it."""
         state, action, reward, next_state, ended = step
-        if self.random() < 0.5:
-            self.updated = 0
-            learner, judge = self.tables
-        else:
-            self.updated = 1
-            judge, learner = self.tables
+        self.updated = 0 if self.random() < 0.5 else 1
+        learner, judge = self.tables[self.updated], self.tables[1 - self.updated]
         if ended:
-            pick, next_values = 0, self.terminal.values
+            pick, ahead = 0, self.terminal
         else:
-            row, next_values = learner[next_state], judge[next_state].values
+            row, ahead = learner[next_state], judge[next_state]
             pick = row.greedy[int(self.random() * len(row.greedy)) if row.tied else 0]
         here = learner[state]
         old = here.values[action]
-        target = reward + rates.gamma * next_values[pick]
-        new = old + rates.alpha * (target - old)
+        new = self.rule(old, reward, ahead, pick, rates)
         if new != old:
             here.set(action, new)
             self.table[state].set(action, (new + judge[state].values[action]) / 2)
-        return old, new, next_values, pick
+        return old, new, ahead.values, pick
+
+    def report(self, step: Step) -> Report:
+        learner, judge = "BA" if self.updated else "AB"
+        pick = step.next_action
+        text = translatable("Table {learner} picks {action}; table {judge} values it at {next}.")
+        source = Line(text, learner=learner, judge=judge, action=Move(pick))
+        read = (step.outcome.next_state, pick)
+        report = td_report(step, (step.state, step.action), step.next_values[pick], [read], source)
+        report.lines.append(
+            Line(translatable("The coin chose table {name} to learn."), name=learner)
+        )
+        return report
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        return [
+            Inside(_("Table {name}", name=name), by_move(row.values for row in table), "value")
+            for name, table in zip("AB", self.tables, strict=True)
+        ]
+
+
+ALGORITHM = Algorithm(
+    translatable("Double Q-learning"),
+    DoubleQ,
+    translatable("One table picks the next move, and another values it."),
+)

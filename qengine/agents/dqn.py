@@ -2,11 +2,16 @@
 
 from ..rules import Rates
 from ..settings import Settings
+from ..spec import HUGE, Spec
 from ..table import Diverged, Row
+from ..text.lines import Line
+from ..text.wording import _, translatable
 from ..world import Random
+from .algorithm import ANY_CHOICE, EPISODES, Algorithm, grid_only
 from .base import Agent, Backup, Experience
 from .network import REACH, Network
-from .replay import Buffer
+from .replay import BUFFER, Buffer
+from .report import Inside, Report, Step, td_numbers
 
 # Clipped errors never let a network reach infinity. An error of this many rewards is as hopeless.
 _RUNAWAY_ERROR = 1000
@@ -53,26 +58,86 @@ class DQN(Agent):
         if not sync or self.updates % sync == 0:
             self.target = self.table
         self.updates += 1
-        self.before = self.table
         self.buffer.add(step)
         self.rehearsed = self.buffer.sample(self.settings.batch, self.random)
+        table = self.table
         for experience in (step, *self.rehearsed):
-            self.descend(experience, rates.gamma)
+            table = self.descend(table, experience, rates.gamma)
+        self.before, self.table = self.table, table  # Only now, so a step that fails leaves none.
+        self.extra_updates += len(self.rehearsed)
         ahead = self.terminal if ended else self.target[next_state]
         old, new = self.before[state].values[action], self.table[state].values[action]
         return old, new, ahead.values, next_action
 
-    def descend(self, step: Experience, gamma: float) -> None:
+    def descend(self, table: Predictions, step: Experience, gamma: float) -> Predictions:
         """One gradient step on the Huber loss: the squared error, but linear beyond ±1."""
         state, action, reward, next_state, ended = step
         target = reward if ended else reward + gamma * self.target[next_state].best
-        error = target - self.table[state].values[action]
+        error = target - table[state].values[action]
         if not abs(error) < _RUNAWAY_ERROR * self.largest_reward:
             raise Diverged(error)
         error = max(-1.0, min(1.0, error))
-        self.table = self.table.nudged(state, action, self.settings.learning_rate * error)
+        return table.nudged(state, action, self.settings.learning_rate * error)
+
+    def report(self, step: Step) -> Report:
+        report = super().report(step)
+        numbers = td_numbers(step.old, step.outcome.reward, max(step.next_values), step.rates)
+        numbers["new"] = step.new
+        report.lines[:2] = [
+            Line(translatable("target = {reward} + {gamma} × {next} = {target}"), **numbers),
+            Line(
+                translatable("TD error {error} · after descent, Q(s,a): {old} → {new}"), **numbers
+            ),
+        ]
+        if self.settings.target_sync and not step.outcome.ended:
+            text = translatable("{next} is the target network's best next value.")
+            report.lines[2] = Line(text, **numbers)
+        return self.buffer.describe(report, self.rehearsed)
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        moved = {
+            (state, action): value - self.before[state].values[action]
+            for state in states
+            for action, value in enumerate(self.table[state].values)
+        }
+        return [Inside(_("Moved by the last update"), moved)]
 
 
 def _centred(index: int, size: int) -> float:
     """A row or column number, scaled to run from −REACH to REACH."""
     return REACH * (2 * index / (size - 1) - 1) if size > 1 else 0.0
+
+
+ALGORITHM = Algorithm(
+    translatable("DQN"),
+    DQN,
+    translatable("Q-learning with a small neural network in place of the table."),
+    own={
+        "buffer": BUFFER,
+        "batch": Spec(
+            16,
+            translatable("Batch"),
+            translatable("Steps drawn from the buffer for each update of the network."),
+            1,
+            128,
+        ),
+        "target_sync": Spec(
+            50,
+            translatable("Target network"),
+            translatable("Steps between copies to the target network. 0 switches it off."),
+            0,
+            HUGE,
+        ),
+        "learning_rate": Spec(
+            0.02,
+            translatable("Learning rate"),
+            translatable("The size of the network's gradient steps."),
+            0,
+            10,
+            live=True,
+        ),
+    },
+    shared=(*EPISODES, *ANY_CHOICE),
+    cost=lambda settings: 50 * (1 + settings.batch),
+    sees=lambda world: (grid_only(world).height, grid_only(world).width),
+)

@@ -2,8 +2,13 @@
 
 from ..rules import Rates
 from ..settings import Settings
+from ..spec import Spec
+from ..text.lines import Line
+from ..text.wording import _, translatable
 from ..world import Random
-from .base import Agent, Backup, Experience
+from .algorithm import Algorithm
+from .base import Agent, Backup, Experience, kept
+from .report import Inside, Report, Step
 
 
 class DynaQ(Agent):
@@ -16,11 +21,12 @@ class DynaQ(Agent):
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Learn from the real step, then from `planning` imagined ones."""
-        backup = super().learn(step, next_action, rates)
+        backup = kept(super().learn(step, next_action, rates))
         self.remember(step)
-        self.rehearsed = [self.imagine() for _ in range(self.settings.planning)]
+        self.rehearsed = [self.imagine() for _update in range(self.settings.planning)]
         for imagined in self.rehearsed:
-            super().learn(imagined, next_action, rates)
+            Agent.learn(self, imagined, next_action, rates)
+        self.extra_updates += len(self.rehearsed)
         return backup
 
     def remember(self, step: Experience) -> None:
@@ -39,3 +45,29 @@ class DynaQ(Agent):
             if ticket < 0:
                 break
         return step
+
+    def report(self, step: Step) -> Report:
+        line = Line(translatable("Imagined updates after it: {count}."), count=len(self.rehearsed))
+        marks = {imagined[:2]: 1.0 for imagined in self.rehearsed}
+        return super().report(step).also(line, marks, _("imagined"))
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        tried = {move: sum(counts.values()) for move, counts in self.model.items()}
+        return [Inside(_("Model: times tried"), tried)]
+
+
+PLANNING = Spec(
+    5,
+    translatable("Extra updates"),
+    translatable("Imagined or replayed updates after each real step."),
+    0,
+    1000,
+    live=True,
+)
+ALGORITHM = Algorithm(
+    translatable("Dyna-Q"),
+    DynaQ,
+    translatable("Builds a model from its steps, and practises on that too."),
+    own={"planning": PLANNING},
+    cost=lambda settings: 1 + settings.planning,
+)

@@ -1,9 +1,17 @@
 """Experience replay: keep recent steps, and learn from them again."""
 
+from collections import Counter
+
 from ..rules import Rates
 from ..settings import Settings
+from ..spec import Spec
+from ..text.lines import Line
+from ..text.wording import _, translatable
 from ..world import Random
-from .base import Agent, Backup, Experience
+from .algorithm import Algorithm
+from .base import Agent, Backup, Experience, kept
+from .dyna import PLANNING
+from .report import Inside, Report, Step
 
 
 class Buffer:
@@ -23,7 +31,12 @@ class Buffer:
 
     def sample(self, count: int, random: Random) -> list[Experience]:
         steps = self.steps
-        return [steps[int(random() * len(steps))] for _ in range(count)] if steps else []
+        return [steps[int(random() * len(steps))] for _draw in range(count)] if steps else []
+
+    def describe(self, report: Report, replayed: list[Experience]) -> Report:
+        text = translatable("Steps replayed: {count}, from a buffer of {size}.")
+        line = Line(text, count=len(replayed), size=len(self.steps))
+        return report.also(line, {step[:2]: 1.0 for step in replayed}, _("replayed"))
 
 
 class Replay(Agent):
@@ -34,9 +47,32 @@ class Replay(Agent):
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Learn from the real step, then from `planning` remembered ones."""
-        backup = super().learn(step, next_action, rates)
+        backup = kept(super().learn(step, next_action, rates))
         self.buffer.add(step)
         self.rehearsed = self.buffer.sample(self.settings.planning, self.random)
         for remembered in self.rehearsed:
-            super().learn(remembered, next_action, rates)
+            Agent.learn(self, remembered, next_action, rates)
+        self.extra_updates += len(self.rehearsed)
         return backup
+
+    def report(self, step: Step) -> Report:
+        return self.buffer.describe(super().report(step), self.rehearsed)
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        return [Inside(_("Buffer: steps kept"), Counter(step[:2] for step in self.buffer.steps))]
+
+
+BUFFER = Spec(
+    1000,
+    translatable("Replay buffer"),
+    translatable("How many recent steps are kept for replay. 0 switches replay off."),
+    0,
+    20_000,
+)
+ALGORITHM = Algorithm(
+    translatable("Experience replay"),
+    Replay,
+    translatable("Keeps its recent steps, and learns from them again."),
+    own={"planning": PLANNING, "buffer": BUFFER},
+    cost=lambda settings: 1 + settings.planning,
+)

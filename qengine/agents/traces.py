@@ -1,9 +1,16 @@
 """Eligibility traces: the moves that led here share in each update."""
 
-from ..rules import Rates, Rule
+from functools import partial
+
+from ..rules import Rates, Rule, q_learning, sarsa
 from ..settings import Settings
+from ..spec import Spec
+from ..text.lines import Line
+from ..text.wording import _, translatable
 from ..world import Random
-from .base import Agent, Backup, Experience
+from .algorithm import Algorithm
+from .base import Agent, Backup, Experience, kept
+from .report import Inside, Report, Step
 
 # Fainter traces are dropped, so an update costs what the trace holds, not what the map holds.
 FAINTEST = 1e-4
@@ -33,19 +40,52 @@ class Traces(Agent):
         # What follows a detour says nothing about the greedy play that came before it.
         self.was_cut = not self.on_policy and action not in self.table[state].greedy
         earlier = {} if self.was_cut else self.trace
-        old, new, *_ = backup = super().learn(step, next_action, rates)
+        old, new, _values, _action = backup = kept(super().learn(step, next_action, rates))
         change, fade = new - old, rates.gamma * self.settings.lambda_
-        trace = {}
-        for past, before in earlier.items():
-            share = before * fade
-            if share >= FAINTEST and past != move:
-                trace[past] = share
-                if change:
-                    row = self.table[past[0]]
-                    row.set(past[1], row.values[past[1]] + share * change)
+        trace = {past: share for past, was in earlier.items() if (share := was * fade) >= FAINTEST}
+        trace.pop(move, None)
+        if change:
+            for (past_state, past_action), share in trace.items():
+                row = self.table[past_state]
+                row.set(past_action, row.values[past_action] + share * change)
+        self.extra_updates += len(trace)
         trace[move] = 1.0
         self.trace = self.used = trace
         return backup
 
     def end_episode(self) -> None:
         self.trace = {}
+
+    def report(self, step: Step) -> Report:
+        if self.was_cut:
+            line = Line(translatable("The move was not greedy, so the trace was cut."))
+        else:
+            text = translatable("Earlier moves that share the change: {count}.")
+            line = Line(text, count=len(self.used) - 1)
+        return super().report(step).also(line, self.used, _("in the trace"))
+
+    def insides(self, states: list[int], rates: Rates) -> list[Inside]:
+        return [Inside(_("The trace"), self.used)]
+
+
+LAMBDA = Spec(
+    0.8,
+    translatable("λ trace"),
+    translatable("The share of an update that passes to the move before, on top of γ."),
+    live=True,
+)
+Q_LAMBDA = Algorithm(
+    translatable("Q(λ)"),
+    partial(Traces, rule=q_learning),
+    translatable("Q-learning that passes each change back along its greedy moves."),
+    own={"lambda": LAMBDA},
+    cost=lambda settings: 10,
+)
+SARSA_LAMBDA = Algorithm(
+    translatable("SARSA(λ)"),
+    partial(Traces, rule=sarsa, on_policy=True),
+    translatable("SARSA that passes each change back along the episode."),
+    own={"lambda": LAMBDA},
+    cost=Q_LAMBDA.cost,
+    can_be_driven=False,
+)

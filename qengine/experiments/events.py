@@ -1,10 +1,11 @@
 """An experiment is all that decides a run: settings, what was done to it on the way, how far."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..settings import Settings, Value
+from ..settings import Settings
+from ..spec import Value
 from ..training import FOREVER, Run
 
 MAX_EVENTS = 100_000
@@ -46,7 +47,13 @@ def replay(
         else:
             stop = min(last, events[upcoming].step) if upcoming < len(events) else last
             run.advance(stop - run.total_steps, until_episode)
+        reached = upcoming
         while upcoming < len(events) and events[upcoming].step == run.total_steps:
-            if events[upcoming].key != MOVE:
-                run.change({events[upcoming].key: events[upcoming].value})
             upcoming += 1
+        if changes := changes_in(events[reached:upcoming]):
+            run.change(changes)
+
+
+def changes_in(events: Iterable[Event]) -> dict[str, Value]:
+    """Those at one step are made together, since a map and its rewards must fit each other."""
+    return {event.key: event.value for event in events if event.key != MOVE}

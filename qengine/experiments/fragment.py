@@ -18,6 +18,8 @@ MAX_LENGTH = 4_000_000
 
 # Line breaks, the > of a quoted reply, and invisible hints of where a line may break.
 _ADDED_BY_MAIL = re.compile(r"[\s>\u00ad\u200b]|%20|%0[AD]|%3E", re.IGNORECASE)
+# Anyone may add these to a link: they change nothing in the experiment.
+_MAY_BE_ADDED = ((), ("view",), ("panels",), ("view", "panels"))
 _PUNCTUATION = ".,;:!?)]\"'”’»"
 
 
@@ -55,9 +57,10 @@ def _read_fragment(fragment: str) -> tuple[dict[str, str], bool]:
     check, version = pairs.pop("check", None), pairs.get("v", str(FORMAT)).strip()
     check_version(version, damaged=check is not None)
     if check is not None:
-        # Anyone may add view=lab to a link: it changes nothing in the experiment.
-        viewless = {key: value for key, value in pairs.items() if key != "view"}
-        if strays or check.strip().lower() not in (_checksum(pairs), _checksum(viewless)):
+        sums = [
+            _checksum({k: pairs[k] for k in pairs if k not in added}) for added in _MAY_BE_ADDED
+        ]
+        if strays or check.strip().lower() not in sums:
             raise _damaged()
     if strays:
         raise LabError(

@@ -2,33 +2,36 @@
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
-from ..settings import (
-    MAX_CODE_LENGTH,
-    ON_POLICY,
-    Settings,
-    parse_in_range,
-    setting_key,
-    write_value,
-)
-from ..text.errors import LabError, quote, suggest
+from ..agents import REGISTRY
+from ..agents.applying import check_typed
+from ..agents.custom import MAX_CODE_LENGTH
+from ..settings import MAX_STEPS, Settings, make_settings, setting_key, tidy_key, write_value
+from ..spec import parse_choice, parse_in_range
+from ..text.errors import LabError
 from ..text.wording import _
 from ..training import cannot_drive
-from ..world.presets import WORLDS, Worlds, make_settings
-from .events import MOVE, Experiment
+from ..world.presets import WORLDS, Worlds
+from ..world.settings import WORLD_KEYS
+from .events import MOVE, Event, Experiment, changes_in
 from .fragment import read_pairs, write_pairs
-from .history import MAX_STEPS, read_events, write_events
+from .history import read_events, write_events
+from .panels import read_panels
 
 MAX_EPISODES = 10**10
 # Keys that say what the page shows, with the values that they take; the first is the default.
 DISPLAY = {
-    "view": ("page", "lab"),
+    "view": ("page", "lab", "present"),
     "show": ("q", "values", "visits", "optimal", "error", "hidden"),
     "path": ("off", "on"),
+    "panels": ("",),
 }
-OTHER_KEYS = ("episodes", "steps", "changes", "moves", "demo", *DISPLAY)
+_LENGTHS = {"episodes": MAX_EPISODES, "sweeps": MAX_EPISODES, "steps": MAX_STEPS}
+OTHER_KEYS = (*_LENGTHS, "changes", "moves", "demo", *DISPLAY)
 
 
 @dataclass(frozen=True)
@@ -38,48 +41,94 @@ class Link:
     demo: str | None = None
 
 
+class Merged(NamedTuple):
+    values: dict[str, object]
+    # None if a link spells out its world, so that an author's edits cannot move it.
+    worlds: Worlds | None
+    # What was typed as a setting, and did not come in a link. It is for `check_typed`.
+    typed: dict[str, object]
+
+
+def merge_links(
+    texts: Sequence[str], worlds: Worlds | None, overrides: Mapping[str, object] | None
+) -> Merged:
+    """Read URLs, fragments or `key=value` pairs. Later ones win, and `overrides` win over all."""
+    layers: list[Mapping[str, object]] = []
+    keywords = {tidy_key(key): value for key, value in (overrides or {}).items()}
+    typed = dict(keywords)
+    for text in texts:
+        pairs, checked = read_pairs(text)
+        if checked:
+            worlds = None
+        elif len(pairs) == 1 and "#" not in text.partition("=")[0]:
+            typed |= pairs
+        codes = [key for key in pairs if key.rpartition(".")[2] == "code"]
+        layers.append(pairs | {key: _unpack_code(pairs[key]) for key in codes})
+    values: dict[str, object] = {}
+    for layer in [*layers, keywords]:
+        if any(key in layer for key in _LENGTHS):
+            values = {key: values[key] for key in values if key not in _LENGTHS}
+        values |= layer
+    return Merged(values, worlds, typed)
+
+
 def read_link(
     *texts: str, worlds: Worlds | None = None, overrides: Mapping[str, object] | None = None
 ) -> Link:
     """Read URLs, fragments or `key=value` pairs. Later ones win, and `overrides` win over all."""
-    layers: list[Mapping[str, object]] = []
-    for text in texts:
-        pairs, checked = read_pairs(text)
-        if checked:
-            worlds = None  # Such a link spells out its world, so an author's edits cannot move it.
-        if "code" in pairs:
-            pairs["code"] = _unpack_code(pairs["code"])
-        layers.append(pairs)
-    merged: dict[str, object] = {}
-    for layer in [*layers, overrides or {}]:
-        if "episodes" in layer or "steps" in layer:
-            merged = {key: merged[key] for key in merged if key not in ("episodes", "steps")}
-        merged |= layer
-    return link_from(merged, worlds)
+    merged = merge_links(texts, worlds, overrides)
+    return link_from(merged.values, merged.worlds)
+
+
+def read_typed(
+    *texts: str, worlds: Worlds | None = None, overrides: Mapping[str, object] | None = None
+) -> Link:
+    """`read_link` for a command line or a call, where a setting that misleads is refused."""
+    merged = merge_links(texts, worlds, overrides)
+    link = link_from(merged.values, merged.worlds)
+    check_typed(merged.typed, [link.experiment.settings])
+    return link
 
 
 def link_from(values: Mapping[str, object], worlds: Worlds | None = None) -> Link:
     """A link's keys and values, as text or not, checked and put together."""
     rest = {setting_key(key, OTHER_KEYS): value for key, value in values.items()}
     other = {key: str(rest.pop(key)) for key in OTHER_KEYS if key in rest}
-    if "episodes" in other and "steps" in other:
-        raise LabError(_("Give episodes or steps, not both."))
-    episodes, steps = (
-        int(parse_in_range(key, other[key], 0, most, whole=True)) if key in other else None
-        for key, most in (("episodes", MAX_EPISODES), ("steps", MAX_STEPS))
-    )
     events = read_events(other.get("changes", ""), other.get("moves", ""))
     # A change before the first step is simply a setting.
-    rest |= {event.key: event.value for event in events if event.step == 0 and event.key != MOVE}
+    rest |= changes_in(event for event in events if event.step == 0)
     events = tuple(event for event in events if event.step or event.key == MOVE)
     settings = make_settings(rest, worlds)
-    if settings.algo in ON_POLICY and any(event.key == MOVE for event in events):
-        raise cannot_drive()
+    _check_events(settings, events)
     return Link(
-        Experiment(settings, events, episodes, steps),
+        Experiment(settings, events, *_read_length(other, settings)),
         {key: _display_value(key, other[key]) for key in DISPLAY if key in other},
         other["demo"].strip() if "demo" in other else None,
     )
+
+
+def _read_length(other: Mapping[str, str], settings: Settings) -> tuple[int | None, int | None]:
+    """Episodes and steps. A planner's episodes are its sweeps."""
+    given = {
+        key: int(parse_in_range(key, other[key], 0, most, whole=True))
+        for key, most in _LENGTHS.items()
+        if key in other
+    }
+    if len(given) > 1:
+        raise LabError(_("Give {one} or {other}, not both.", one=min(given), other=max(given)))
+    if "sweeps" in given and REGISTRY[settings.algo].kind != "planner":
+        fix = _("Only a planner sweeps. Add algo=value-iteration, or give episodes.")
+        raise LabError(fix).about("sweeps")
+    return given.get("episodes", given.get("sweeps")), given.get("steps")
+
+
+def _check_events(settings: Settings, events: Sequence[Event]) -> None:
+    """Refuse now what would fail part of the way through."""
+    if not REGISTRY[settings.algo].can_be_driven and any(event.key == MOVE for event in events):
+        raise cannot_drive()
+    of_world = (event for event in events if event.key in WORLD_KEYS)
+    for _step, together in groupby(of_world, key=lambda event: event.step):
+        settings = settings.midway(changes_in(together))
 
 
 def write_link(experiment: Experiment, display: Mapping[str, str] | None = None) -> str:
@@ -111,7 +160,8 @@ def settings_pairs(settings: Settings) -> dict[str, str]:
 
 
 def progress_pairs(experiment: Experiment) -> dict[str, str]:
-    counts = {"episodes": experiment.episodes, "steps": experiment.steps}
+    unit = "sweeps" if REGISTRY[experiment.settings.algo].kind == "planner" else "episodes"
+    counts = {unit: experiment.episodes, "steps": experiment.steps}
     given = {key: str(count) for key, count in counts.items() if count is not None}
     return write_events(experiment.events) | given
 
@@ -128,8 +178,4 @@ def _unpack_code(text: str) -> str:
 
 
 def _display_value(key: str, text: str) -> str:
-    value = text.strip().lower()
-    if value not in DISPLAY[key]:
-        fix = suggest(value, list(DISPLAY[key]))
-        raise LabError(_("{key}: unknown value {text}. {fix}", key=key, text=quote(text), fix=fix))
-    return value
+    return ",".join(read_panels(text)) if key == "panels" else parse_choice(key, text, DISPLAY[key])

@@ -1,21 +1,25 @@
 """Run an experiment to its end, and read what came of it."""
 
-from functools import cached_property
+from contextlib import suppress
 from math import fsum
 
-from ..agents import create_agent
+from ..agents import REGISTRY, create_agent
+from ..agents.algorithm import grid_only
+from ..agents.applying import idle_keys, idle_note
 from ..planning.evaluation import finish
 from ..planning.greedy import Path, greedy_path, greedy_value, policy_text, read_table
-from ..planning.optimum import NoOptimum, QTable, optimal_q
-from ..settings import ALGORITHMS, Settings
+from ..planning.optimum import NoOptimum, Optimum, QTable, plan
+from ..settings import Settings, has_edited_map
 from ..text.errors import LabError
 from ..text.numbers import format_number
-from ..text.wording import _
-from ..training import FOREVER, AgentFactory, Run
+from ..text.wording import _, translatable
+from ..training import FOREVER, AgentFactory, Run, RunFinished
 from ..world import GridWorld
 from ..world.presets import Worlds
-from .events import MOVE, Experiment, replay
-from .links import read_link, write_link
+from .advice import cut_off_advice
+from .events import Experiment, changes_in, replay
+from .links import read_typed, write_link
+from .values import Values, by_cell, exact_values, rms_error, state_values, values_text
 
 DEFAULT_EPISODES = 500
 # A result lists every episode. The lab, which keeps averages instead, goes further.
@@ -31,28 +35,46 @@ class Result:
             experiment = Experiment(experiment.settings, experiment.events, DEFAULT_EPISODES)
         if (experiment.episodes or 0) > MAX_LISTED_EPISODES:
             raise _too_many_episodes()
-        self.experiment = experiment
-        self.world = GridWorld(experiment.settings)
-        self.run = Run(experiment.settings, self.world, make_agent)
+        self.experiment, self._make_agent = experiment, make_agent
+        self._begin()
+
+    def _begin(self) -> None:
+        self.run = Run(self.experiment.settings, make_agent=self._make_agent)
         self._copied: tuple[int, QTable] | None = None
-        at_once = (event for event in experiment.events if event.step == 0 and event.key != MOVE)
-        if changes := {event.key: event.value for event in at_once}:
+        self._planned: tuple[object, Optimum | NoOptimum] | None = None
+        self._was_interrupted = False
+        if changes := changes_in(event for event in self.experiment.events if event.step == 0):
             self.run.change(changes)
+
+    @property
+    def world(self) -> GridWorld:
+        """The world as it stands, after any change."""
+        return grid_only(self.run.world)
 
     @property
     def progress(self) -> float:
         """How much of the experiment is done, from 0 to 1."""
+        if isinstance(self.run.stopped_by, RunFinished):
+            return 1.0
         if self.experiment.steps is None:
             return self.run.episode / self.experiment.episodes if self.experiment.episodes else 1.0
         return self.run.total_steps / self.experiment.steps if self.experiment.steps else 1.0
 
     def train(self, most_steps: int = FOREVER) -> "Result":
         """Train to the experiment's end, or for `most_steps` steps if that comes first."""
+        if self._was_interrupted:  # It stopped within a step, so only a new start is exact.
+            most_steps += self.total_steps
+            self._begin()
         steps, episodes = self.experiment.steps, self.experiment.episodes
         if steps is not None:
             most_steps = min(most_steps, steps - self.run.total_steps)
         last_episode = MAX_LISTED_EPISODES + 1 if episodes is None else episodes
-        replay(self.run, self.experiment.events, most_steps, last_episode)
+        try:
+            with suppress(RunFinished):
+                replay(self.run, self.experiment.events, most_steps, last_episode)
+        except KeyboardInterrupt:
+            self._was_interrupted = True
+            raise
         if self.run.episode > MAX_LISTED_EPISODES:
             raise _too_many_episodes()
         return self
@@ -65,6 +87,8 @@ class Result:
     @property
     def q(self) -> QTable:
         """Row by row, each cell's [up, right, down, left], or None where the agent never acts."""
+        if self.run.agent.holds == "v":
+            return [None] * self.world.states
         # Copied once for each step count, so that `result.q[state]` in a loop stays cheap.
         if self._copied is None or self._copied[0] != self.total_steps:
             self._copied = self.total_steps, read_table(self.world, self.run.agent.table)
@@ -73,14 +97,32 @@ class Result:
     @property
     def optimal_q(self) -> QTable | None:
         """The exact answer in the same layout, or None if there is no finite one."""
-        return None if isinstance(self._optimum, NoOptimum) else self._optimum
+        optimum = self._optimum()
+        return None if isinstance(optimum, NoOptimum) else optimum.q
 
-    @cached_property
-    def _optimum(self) -> QTable | NoOptimum:
-        try:
-            return optimal_q(self.world, self.settings.gamma)
-        except NoOptimum as reason:
-            return reason
+    @property
+    def v(self) -> Values:
+        """Row by row, each cell's value, or None for a wall or a cliff."""
+        return state_values(self.world, self.run.agent)
+
+    @property
+    def optimal_v(self) -> Values | None:
+        optimum = self._optimum()
+        return None if isinstance(optimum, NoOptimum) else by_cell(self.world, optimum.v)
+
+    @property
+    def exact_v(self) -> Values | None:
+        """What `v` should come to: the values of a fixed `policy`, or else the optimal ones."""
+        if not REGISTRY[self.settings.algo].evaluates_policy:
+            return self.optimal_v
+        with suppress(NoOptimum):
+            return finish(exact_values(self.world, self.settings))
+        return None
+
+    @property
+    def rms_error(self) -> float | None:
+        exact = self.exact_v
+        return None if exact is None else rms_error(self.world, self.v, exact)
 
     @property
     def returns(self) -> list[float]:
@@ -96,8 +138,8 @@ class Result:
 
     @property
     def start_value(self) -> float:
-        """max Q(S, ·)."""
-        return self.run.agent.table[self.world.start].best
+        """What the learner takes the start to be worth: max Q(S, ·), or V(S)."""
+        return self.run.agent.value(self.world.start)
 
     @property
     def policy_value(self) -> float:
@@ -123,38 +165,75 @@ class Result:
             "settings": {**self.settings.as_dict(), "episodes": self.run.episode},
             "q": self.q,
             "optimal_q": self.optimal_q,
+            "v": self.v,
+            "optimal_v": self.optimal_v,
             "returns": self.returns,
             "lengths": self.lengths,
             "total_steps": self.total_steps,
         }
 
     def __repr__(self) -> str:
-        settings = self.settings
-        heading = _(
-            "{algorithm} on {world}: {episodes} episodes, {steps} steps, seed {seed}",
-            algorithm=_(ALGORITHMS[settings.algo]),
-            world=settings.world,
-            episodes=f"{self.run.episode:,}",
-            steps=f"{self.total_steps:,}",
-            seed=settings.seed,
-        )
-        lines = [heading, "", self.policy, "", self.path.describe()]
-        if not self.world.has_way_out:
-            lines.append(_("No exit can be reached from the start."))
-        lines.append(_("max Q(S,·): {value}", value=format_number(self.start_value, 6)))
-        if isinstance(self._optimum, NoOptimum):
-            lines.append(str(self._optimum))
-        elif row := self._optimum[self.world.start]:
-            lines.append(_("Optimum:    {value}", value=format_number(max(row), 6)))
-        if self.world.slip:  # No one path tells how good the arrows are.
-            worth = format_number(self.policy_value, 6)
-            lines.append(_("True value of the greedy policy: {value}", value=worth))
-        if recent := self.returns[-RECENT_EPISODES:]:
+        settings, algorithm = self.settings, REGISTRY[self.settings.algo]
+        given = self.experiment.settings
+        names = {
+            "algorithm": _(algorithm.title),
+            "world": _("a custom map") if has_edited_map(given) else settings.world,
+            "episodes": f"{self.run.episode:,}",
+            "steps": f"{self.total_steps:,}",
+        }
+        if algorithm.kind == "planner":
+            heading = _("{algorithm} on {world}: {episodes} sweeps, {steps} backups", **names)
+        else:
+            text = translatable(
+                "{algorithm} on {world}: {episodes} episodes, {steps} steps, seed {seed}"
+            )
+            heading = _(text, seed=settings.seed, **names)
+        lines = [heading, ""]
+        if algorithm.kind != "control":
+            lines += [values_text(self.world, self.v), ""]
+        lines += self._of_prediction() if algorithm.evaluates_policy else self._of_control()
+        if algorithm.kind != "planner" and (recent := self.returns[-RECENT_EPISODES:]):
             mean = format_number(fsum(recent) / len(recent))
             lines.append(
                 _("Mean reward of the last {count} episodes: {mean}", count=len(recent), mean=mean)
             )
-        return "\n".join(lines)
+        notes = [cut_off_advice(self.run), idle_note(idle_keys(given))]
+        return "\n".join([*lines, *filter(None, notes)])
+
+    def _of_prediction(self) -> list[str]:
+        lines = [_("V(S):       {value}", value=format_number(self.start_value, 6))]
+        if (exact := self.exact_v) is None:
+            return [*lines, str(NoOptimum.for_policy())]
+        truth, error = exact[self.world.start] or 0.0, rms_error(self.world, self.v, exact)
+        lines.append(_("Exact:      {value}", value=format_number(truth, 6)))
+        return [*lines, _("RMS error:  {value}", value=format_number(error))]
+
+    def _of_control(self) -> list[str]:
+        value, optimum = format_number(self.start_value, 6), self._optimum()
+        lines = [self.policy, "", self.path.describe()]
+        if self.run.agent.holds == "q":
+            lines.append(_("max Q(S,·): {value}", value=value))
+        else:
+            lines.append(_("V(S):       {value}", value=value))
+        if isinstance(optimum, NoOptimum):
+            lines.append(str(optimum))
+        else:
+            best = format_number(optimum.v[self.world.start], 6)
+            lines.append(_("Optimum:    {value}", value=best))
+        if self.world.slip:  # No one path tells how good the arrows are.
+            worth = format_number(self.policy_value, 6)
+            lines.append(_("True value of the greedy policy: {value}", value=worth))
+        return lines
+
+    def _optimum(self) -> Optimum | NoOptimum:
+        """For the world and γ as they stand, since either may have changed."""
+        task = (self.world, self.settings.gamma)
+        if self._planned is None or self._planned[0] != task:
+            try:
+                self._planned = task, finish(plan(*task))
+            except NoOptimum as reason:
+                self._planned = task, reason
+        return self._planned[1]
 
 
 def run(*links: str, worlds: Worlds | None = None, **settings: object) -> Result:
@@ -163,7 +242,7 @@ def run(*links: str, worlds: Worlds | None = None, **settings: object) -> Result
 
 
 def experiment_from(*links: str, worlds: Worlds | None = None, **settings: object) -> Experiment:
-    link = read_link(*links, worlds=worlds, overrides=settings)
+    link = read_typed(*links, worlds=worlds, overrides=settings)
     if link.demo is not None:
         raise LabError(_("A demo plays in the page. To run it here, give its settings instead."))
     return link.experiment

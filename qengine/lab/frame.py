@@ -10,7 +10,7 @@ from ..settings import Value
 from ..text.packing import flatten, pack
 from ..text.wording import _
 from ..world.presets import has_edited_map
-from .explain import cell_name, explain
+from .explain import Explanation, cell_name, explain
 from .pictures import Picture, inside_pictures, main_picture, sweep_picture
 from .series import Series, series_of, side_by_side
 from .session import Session
@@ -62,7 +62,7 @@ class Frame(TypedDict):
     grid: Picture
     beside: list[Picture]
     sweep_change: float | None
-    step: dict[str, object] | None
+    step: Explanation | None
     inspected: Inspected | None
     series: Series
     previous: Series | None

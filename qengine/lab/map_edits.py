@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ..settings import Settings, parse_in_range
 from ..text.errors import LabError, quote
 from ..text.wording import _
-from ..world.maps import FLOOR, MAX_SIDE, START, TILES
+from ..world.maps import MAX_SIDE
+from ..world.tiles import FLOOR, START, TILES
 
 
 def painted(settings: Settings, cells: Sequence[int], tile: str) -> dict[str, str]:

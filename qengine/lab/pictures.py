@@ -12,15 +12,15 @@ from ..agents.replay import Replay
 from ..agents.traces import Traces
 from ..planning.greedy import greedy_path, optimal_actions, read_table
 from ..planning.optimum import QTable
-from ..rules import expected_sarsa
+from ..rules import expected_sarsa, greedy_chances
 from ..settings import ALGORITHMS
+from ..table import Row
 from ..text.numbers import format_number
 from ..text.packing import PackedNumbers, flatten, pack
 from ..text.wording import _, plural
 from ..training import Run
 from ..world import GridWorld
 from ..world.maps import FLOOR, START, TERMINALS
-from .explain import action_weights
 from .truth import Truth
 
 # A dot on one action of one cell: state, action, and strength from 0 to 1.
@@ -133,7 +133,7 @@ def inside_pictures(world: GridWorld, run: Run) -> list[Picture]:
         return [picture | {"marks": _marks(agent)}]
     if agent.rule is expected_sarsa:
         q, epsilon = read_table(world, agent.table), run.rates.epsilon
-        weights = flatten([row and action_weights(row, epsilon) for row in q])
+        weights = flatten([row and greedy_chances(Row(row), epsilon) for row in q])
         return [_picture(world, _("Each move's weight"), weights, "amount")]
     return []
 

@@ -2,6 +2,7 @@
 
 import pickle
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
@@ -140,8 +141,7 @@ class Timeline:
         if best is None or best.state is None:
             self.run, self.log = Run(self.settings, self.world), EpisodeLog()
         else:
-            attributes, self.log = pickle.loads(best.state)
-            vars(run).update(attributes)
+            self.run, self.log = pickle.loads(best.state)
 
     def remember_present(self) -> None:
         """Make going back to around now quick, however far apart the milestones are."""
@@ -191,13 +191,12 @@ class Timeline:
     def _log_episodes(self) -> None:
         run = self.run
         if run.returns:
-            new = (run.returns, run.lengths, run.start_values)
+            new = run.take_episodes()
             if len(self.listed) < MOST_LISTED_EPISODES:
                 already = len(self.listed) - self.log.count
                 self.listed += list(zip(*new, strict=True))[already:]
                 del self.listed[MOST_LISTED_EPISODES:]
             self.log.add(*new)
-            run.returns, run.lengths, run.start_values = [], [], []
         if run.total_steps > self.furthest_step:
             self._end_here()
 
@@ -221,7 +220,6 @@ class Timeline:
 
     def _checkpoint(self) -> Checkpoint:
         run, state = self.run, None
-        if run.agent.can_be_saved:
-            attributes = {name: value for name, value in vars(run).items() if name != "world"}
-            state = pickle.dumps((attributes, self.log))
+        with suppress(pickle.PicklingError):  # Then going back replays from the start.
+            state = pickle.dumps((run, self.log))
         return Checkpoint(run.total_steps, run.episode, run.episode_steps > 0, state)

@@ -15,14 +15,10 @@ class Truth:
     def __init__(self, world: GridWorld, gamma: float) -> None:
         self.world, self.gamma = world, gamma
         self.optimum: QTable | None = None
+        self.start_value: float | None = None
         self.refusal: str | None = None
         self._work: Work[None] | None = self._plan()
         self.restart_sweeps()
-
-    @property
-    def start_value(self) -> float | None:
-        row = self.optimum and self.optimum[self.world.start]
-        return max(row) if row else None
 
     def has_work(self, milestones: list[Milestone]) -> bool:
         """Whether `work` has more to do, given the milestones that should be measured."""
@@ -53,7 +49,8 @@ class Truth:
 
     def _plan(self) -> Work[None]:
         try:
-            self.optimum = yield from plan(self.world, self.gamma)
+            self.optimum, values = yield from plan(self.world, self.gamma)
+            self.start_value = values[self.world.start]
         except NoOptimum as reason:
             self.refusal = str(reason)
 

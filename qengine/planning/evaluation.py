@@ -1,17 +1,17 @@
 """The exact value of a policy: its Bellman equations, solved by elimination."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from heapq import heapify, heappop, heappush
 from math import copysign, inf
 from typing import TypeVar
 
-from ..world import GridWorld
+from ..world import Model
 
 T = TypeVar("T")
 # Long work pauses often, so that the page can answer a button in between.
 Work = Generator[None, None, T]
-# For each state, the actions that it takes with equal chance.
-Policy = Mapping[int, Sequence[int]]
+# For each state, the chance of each action.
+Policy = Mapping[int, Mapping[int, float]]
 
 
 def finish(work: Work[T]) -> T:
@@ -24,7 +24,7 @@ def finish(work: Work[T]) -> T:
             return result
 
 
-def evaluate(world: GridWorld, policy: Policy, gamma: float) -> Work[list[float]]:
+def evaluate(world: Model, policy: Policy, gamma: float) -> Work[list[float]]:
     """Each state's expected discounted return. `policy` covers every state that it can lead to.
 
     With γ = 1, a loop that never ends is worth 0 if it pays nothing, and ±∞ otherwise.
@@ -37,9 +37,9 @@ def evaluate(world: GridWorld, policy: Policy, gamma: float) -> Work[list[float]
     for position, state in enumerate(order):
         gain, leak = 0.0, 0.0
         weights: dict[int, float] = {}
-        for action in policy[state]:
-            for outcome in world.outcomes[state][action]:
-                chance = outcome.chance / len(policy[state])
+        for action, share in policy[state].items():
+            for outcome in world.outcomes[state][action] if share else ():
+                chance = outcome.chance * share
                 gain += chance * outcome.reward
                 leak += chance if outcome.ended else chance * (1 - gamma)
                 if not outcome.ended and gamma:
@@ -83,10 +83,9 @@ def evaluate(world: GridWorld, policy: Policy, gamma: float) -> Work[list[float]
     return values
 
 
-def value_from_start(world: GridWorld, policy: Policy, gamma: float) -> Work[float]:
+def value_from_start(world: Model, policy: Policy, gamma: float) -> Work[float]:
     """What the policy is really worth from the start. Only states on its way are solved."""
-    on_the_way = {world.start: policy[world.start]}
-    queue = [world.start]
+    on_the_way, queue = {world.start: policy[world.start]}, [world.start]
     for state in queue:
         for action in policy[state]:
             for outcome in world.outcomes[state][action]:

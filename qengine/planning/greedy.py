@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..agents.base import Table
+from ..table import Table
 from ..text.wording import _
 from ..world import GridWorld
-from ..world.maps import EXIT, GOAL, PIT
+from ..world.tiles import EXIT, GOAL, PIT
 from .evaluation import Work, value_from_start
 from .optimum import QTable
 
@@ -74,8 +74,8 @@ def greedy_path(world: GridWorld, q: QTable) -> Path:
     while (row := q[state]) and has_arrow(row):
         outcome = world.intended(state, row.index(max(row)))
         cells.append(outcome.entered)
-        if outcome.ended:
-            return Path(cells, _ENDINGS[world.tiles[outcome.entered]], slippery)
+        if ending := _ENDINGS.get(world.tiles[outcome.entered]):
+            return Path(cells, ending, slippery)
         state = outcome.next_state
         if state in seen:
             return Path(cells, "loop", slippery)
@@ -97,7 +97,8 @@ def largest_error(world: GridWorld, q: QTable, optimum: QTable) -> float:
 
 def greedy_value(world: GridWorld, q: QTable, gamma: float) -> Work[float]:
     """What following the arrows is really worth from the start, with ties broken at random."""
-    policy = {state: best_actions(row) for state, row in enumerate(q) if row}
+    best = {state: best_actions(row) for state, row in enumerate(q) if row}
+    policy = {state: dict.fromkeys(tied, 1 / len(tied)) for state, tied in best.items()}
     return value_from_start(world, policy, gamma)
 
 

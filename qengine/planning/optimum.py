@@ -1,11 +1,13 @@
 """The exact answer, by value and policy iteration. Unlike a learner, it reads the model."""
 
 from math import inf, isclose, isfinite
+from typing import NamedTuple
 
 from ..settings import parse_value
 from ..text.errors import LabError
 from ..text.wording import _
-from ..world import GridWorld
+from ..world import Model
+from ..world.model import reachable_outcomes
 from .evaluation import Work, evaluate, finish
 
 # A row for each cell, or None where the agent never acts.
@@ -26,20 +28,32 @@ _AS_GOOD_AS_ENDLESS = 1e11
 class NoOptimum(LabError):
     """The best return from the start is not a finite number."""
 
+    @classmethod
+    def for_policy(cls) -> "NoOptimum":
+        return cls(
+            _("No finite value: with γ = 1 this policy may never end. Lower γ, or change it.")
+        )
 
-def look_ahead(world: GridWorld, state: int, values: list[float], gamma: float) -> list[float]:
+
+class Optimum(NamedTuple):
+    # A cell with a move of no finite value has no row, though its best move may have one.
+    q: QTable
+    v: list[float]
+
+
+def look_ahead(world: Model, state: int, values: list[float], gamma: float) -> list[float]:
     """Each action's expected reward plus the discounted value of where it leads."""
     row = []
     for possible in world.outcomes[state]:
         total = 0.0
         for outcome in possible:
-            # A terminal cell's value is never written, so it stays 0.
-            total += outcome.chance * (outcome.reward + gamma * values[outcome.next_state])
+            ahead = 0.0 if outcome.ended else values[outcome.next_state]
+            total += outcome.chance * (outcome.reward + gamma * ahead)
         row.append(total)
     return row
 
 
-def sweep(world: GridWorld, values: list[float], gamma: float) -> Work[QTable]:
+def sweep(world: Model, values: list[float], gamma: float) -> Work[QTable]:
     """One sweep of value iteration, every cell from the values of the sweep before."""
     table: QTable = [None] * world.states
     for state in world.acting:
@@ -48,19 +62,19 @@ def sweep(world: GridWorld, values: list[float], gamma: float) -> Work[QTable]:
     return table
 
 
-def optimal_q(world: GridWorld, gamma: float) -> QTable:
+def optimal_q(world: Model, gamma: float) -> QTable:
     """Q*, the values that Q-learning converges to. Raises NoOptimum where there are none."""
-    return finish(plan(world, float(parse_value("gamma", gamma))))
+    return finish(plan(world, float(parse_value("gamma", gamma)))).q
 
 
-def plan(world: GridWorld, gamma: float) -> Work[QTable]:
-    """`optimal_q`, with pauses. A cell with a move of no finite value gets None."""
+def plan(world: Model, gamma: float) -> Work[Optimum]:
+    """Q* and V*, with pauses."""
     if gamma == 1:
         yield from _refuse_endless_worlds(world)
-    policy = {state: [0] for state in world.acting}
+    policy = dict.fromkeys(world.acting, 0)
     yield from _improve(world, policy, [0.0] * world.states, min(gamma, _ALMOST_ONE))
-    rewards = [paid for tile, paid in world.tile_rewards.items() if tile in world.tiles]
-    largest = max(map(abs, [world.step_reward, *rewards]))
+    moves = (possible for actions in world.outcomes for possible in actions)
+    largest = max(abs(outcome.reward) for possible in moves for outcome in possible)
     if gamma > _ALMOST_ONE:
         # Undiscounted, a loop can hide a better move: all moves tie, or all are worth −∞.
         yield from _iterate_policies(world, policy, _ALMOST_ONE, _LIKELY_ENDLESS * largest)
@@ -71,26 +85,24 @@ def plan(world: GridWorld, gamma: float) -> Work[QTable]:
     if not isfinite(values[world.start]):
         raise _no_optimum(pays=False)
     table = yield from sweep(world, values, gamma)
-    return [row if row and all(map(isfinite, row)) else None for row in table]
+    return Optimum([row if row and all(map(isfinite, row)) else None for row in table], values)
 
 
 def _iterate_policies(
-    world: GridWorld, policy: dict[int, list[int]], gamma: float, enough: float
+    world: Model, policy: dict[int, int], gamma: float, enough: float
 ) -> Work[list[float]]:
     """Improve `policy` until no action beats it or the start is worth over `enough`.
 
     Near γ = 1 sweeps alone can take millions of rounds, so each policy is solved exactly.
     """
     for _round in range(_MOST_POLICIES):
-        values = yield from evaluate(world, policy, gamma)
+        values = yield from evaluate(world, {at: {policy[at]: 1.0} for at in policy}, gamma)
         if values[world.start] > enough or not (yield from _improve(world, policy, values, gamma)):
             break
     return values
 
 
-def _improve(
-    world: GridWorld, policy: dict[int, list[int]], values: list[float], gamma: float
-) -> Work[bool]:
+def _improve(world: Model, policy: dict[int, int], values: list[float], gamma: float) -> Work[bool]:
     """Sweep in place until `policy` stops changing, and say whether it changed at all.
 
     Going back and forth carries news across the map in few sweeps.
@@ -100,9 +112,9 @@ def _improve(
         changed = False
         for state in order:
             row = look_ahead(world, state, values, gamma)
-            best, values[state] = max(row), row[policy[state][0]]
+            best, values[state] = max(row), row[policy[state]]
             if best > values[state] and not isclose(best, values[state], rel_tol=_PRECISION):
-                policy[state], values[state] = [row.index(best)], best
+                policy[state], values[state] = row.index(best), best
                 changed = improved = True
             yield
         if not changed:
@@ -111,15 +123,9 @@ def _improve(
     return improved
 
 
-def _refuse_endless_worlds(world: GridWorld) -> Work[None]:
+def _refuse_endless_worlds(world: Model) -> Work[None]:
     """Spot the usual cases from the map alone, so that even a large one is refused at once."""
-    rewards = [
-        outcome.reward
-        for state in world.reachable
-        for possible in world.outcomes[state]
-        for outcome in possible
-    ]
-    if not world.has_way_out and max(rewards) < 0:
+    if all(not outcome.ended and outcome.reward < 0 for outcome in reachable_outcomes(world)):
         raise _no_optimum(pays=False)
     # Drop cells until each one left has a move that pays and cannot lead out of those left.
     paying = dict.fromkeys(world.reachable)
@@ -128,7 +134,7 @@ def _refuse_endless_worlds(world: GridWorld) -> Work[None]:
         before = len(paying)
         for state in list(paying):
             if not any(
-                all(outcome.reward > 0 and outcome.next_state in paying for outcome in possible)
+                all(o.reward > 0 and not o.ended and o.next_state in paying for o in possible)
                 for possible in world.outcomes[state]
             ):
                 del paying[state]

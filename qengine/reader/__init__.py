@@ -1,35 +1,15 @@
 """A reader's own Python as one more algorithm. See docs/own-code.md."""
 
-from ..agents import Agent
+from ..agents.custom import consent
 from ..experiments.result import Result, experiment_from
-from ..settings import Settings
-from ..text.errors import LabError
-from ..text.wording import _
-from ..world import Environment, Random
 from .adapters import agent_from_class, agent_from_code
 
-__all__ = ["allow_code", "create_reader_agent", "run_agent", "run_code"]
-
-_allowed = False
+__all__ = ["allow_code", "run_agent", "run_code"]
 
 
 def allow_code(allowed: bool = True) -> None:
     """Let the code in links and saved files run in this process, with all of its rights."""
-    global _allowed  # noqa: PLW0603 (consent is given to an interpreter)
-    _allowed = allowed
-
-
-def create_reader_agent(world: Environment, settings: Settings, random: Random) -> Agent:
-    if not settings.code.strip():
-        raise LabError(_("There is no code to run yet. Write some under Edit the code."))
-    if not _allowed:
-        raise LabError(
-            _(
-                "This experiment holds Python code, which runs only once you agree. Read it first. "
-                "Then pass --allow-code to qlab, or call qengine.reader.allow_code()."
-            )
-        )
-    return agent_from_code(world, settings, random)
+    consent.make_agent = agent_from_code if allowed else None
 
 
 def run_code(source: str, *links: str, **settings: object) -> Result:

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping
 from inspect import Parameter, signature
 from math import isnan
+from pickle import PicklingError
 from typing import Any
 
+from ..agents import Cell, Line, Move, Report, Step
 from ..agents.base import Agent, Backup, Experience
+from ..agents.report import result_report
 from ..rules import Choice, Rates, Rule, epsilon_greedy, q_learning
 from ..settings import Settings
 from ..table import RUNAWAY, Diverged, Row
-from ..text.wording import _
+from ..text.wording import _, translatable
 from ..world import Environment, GridWorld, Random
 from .answers import as_action, as_value
 from .limits import console
@@ -56,10 +59,20 @@ class Draws:
 class ReaderAgent(Agent):
     """The built-in table, with the reader's rule or choice in place of the built-in ones."""
 
-    # Their code may keep state anywhere, so going back in time replays it from the start.
-    can_be_saved = False
-    is_built_in = False
     parts = Parts()
+
+    def __reduce__(self) -> Any:
+        # Their code may keep state anywhere, so going back in time replays it from the start.
+        raise PicklingError
+
+    def explain_choice(self, step: Step) -> list[Line]:
+        if self.choose is epsilon_greedy:
+            return super().explain_choice(step)
+        text = translatable("At {cell} your code chose {action}.")
+        return [Line(text, cell=Cell(step.state), action=Move(step.action))]
+
+    def report(self, step: Step) -> Report:
+        return result_report(step)
 
     def describe(self) -> str:
         return self.parts.describe()
@@ -73,7 +86,9 @@ def _assemble(
     agent: ReaderAgent
     choice = parts.choice or epsilon_greedy
     if parts.agent_class is None:
-        agent = ReaderAgent(world.states, world.actions, settings, random, rule, parts.on_policy)
+        agent = ReaderAgent(
+            world.states, world.actions, settings, draws.random, rule, parts.on_policy
+        )
     else:
         offered = {**basics, "random": random, "rule": rule, "on_policy": parts.on_policy}
         if isinstance(world, GridWorld):
@@ -86,7 +101,7 @@ def _assemble(
         if parts.rule:
             own.rule = rule
         choice = parts.choice or own.choose
-        agent = BuiltInSubclass(own, world.actions, settings, guard)
+        agent = BuiltInSubclass(own, world.actions, settings, draws, guard)
         agent.on_policy = own.on_policy or parts.on_policy
     if choice is not epsilon_greedy:
         agent.choose = _checked_choice(choice, world.actions, random, guard)
@@ -136,8 +151,10 @@ class StateRow(Row):
 class ClassAgent(ReaderAgent):
     """An instance of the reader's class. It keeps its own values, which the lab only reads."""
 
-    def __init__(self, own: Any, actions: int, settings: Settings, guard: Guard) -> None:
-        super().__init__(0, actions, settings, lambda: 0.0)
+    def __init__(
+        self, own: Any, actions: int, settings: Settings, draws: Draws, guard: Guard
+    ) -> None:
+        super().__init__(0, actions, settings, draws.random)
         self.own, self.actions, self.table = own, actions, self
         self._read = guard(lambda state: [float(value) for value in self.own_values(state)])
         self._end_episode = guard(getattr(own, "end_episode", lambda: None))
@@ -209,7 +226,7 @@ class WholeAgent(ClassAgent):
                 name = type(own).__name__
                 reason = _("{name} needs a method named {method}.", name=name, method=method)
                 raise CodeError(reason, first_line(getattr(own, "learn", None)))
-        super().__init__(own, actions, settings, guard)
+        super().__init__(own, actions, settings, draws, guard)
         self._draws, self._choose = draws, guard(own.choose)
         self.choose = self._ask
 

@@ -58,3 +58,11 @@ def format_number(value: float, digits: int = 4) -> str:
     """A number for people to read: `digits` significant digits and a real minus sign."""
     text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
     return text.replace("-", "−")
+
+
+def told_apart(one: float, other: float) -> tuple[str, str]:
+    """Both numbers, with enough digits that they differ in print if they differ at all."""
+    digits = 3
+    while digits < 17 and format_number(one, digits) == format_number(other, digits):
+        digits += 1
+    return format_number(one, digits), format_number(other, digits)

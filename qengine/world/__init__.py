@@ -1,6 +1,7 @@
 """Worlds: what the loop samples and planning reads."""
 
-from .grid import ACTIONS, DOWN, LEFT, RIGHT, UP, Environment, GridWorld, Outcome, Random
+from .grid import ACTIONS, DOWN, LEFT, RIGHT, UP, GridWorld, world_of
+from .model import Environment, Model, Outcome, Random
 
 __all__ = [
     "ACTIONS",
@@ -10,6 +11,8 @@ __all__ = [
     "UP",
     "Environment",
     "GridWorld",
+    "Model",
     "Outcome",
     "Random",
+    "world_of",
 ]

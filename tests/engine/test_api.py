@@ -14,7 +14,7 @@ def test_a_result_shows_itself_readably():
     result = qengine.run(map="S.#/P.G", episodes=200, epsilon=0.5)
     assert repr(result.policy) == "→ ↓ #\nP → G"
     lines = repr(result).splitlines()
-    assert lines[0].startswith("Q-learning on classic: 200 episodes")
+    assert lines[0].startswith("Q-learning on a custom map: 200 episodes")
     assert lines[5:8] == [
         "The greedy path reaches the goal. Moves: 3.",
         "max Q(S,·): 0.81",
@@ -39,7 +39,16 @@ def test_a_world_with_no_optimum_still_trains_and_says_so():
 
 def test_the_json_has_the_public_keys_and_layout():
     printed = json.loads(json.dumps(qengine.run(episodes=4).to_json(), allow_nan=False))
-    assert list(printed) == ["settings", "q", "optimal_q", "returns", "lengths", "total_steps"]
+    assert list(printed) == [
+        "settings",
+        "q",
+        "optimal_q",
+        "v",
+        "optimal_v",
+        "returns",
+        "lengths",
+        "total_steps",
+    ]
     for table in (printed["q"], printed["optimal_q"]):
         assert [state for state, row in enumerate(table) if row is None] == [3, 5, 7]
     assert printed["optimal_q"][2] == approx([0.9, 1, 0.81, 0.81])

@@ -11,10 +11,12 @@ from pathlib import Path
 import pytest
 
 import qengine
+from qengine.reader import allow_code
 from tests.engine.oracles import BUILT_IN
 
 FOLDER = Path(__file__).parent / "golden"
 GOLDEN = json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
+EDITOR_PAGES = json.loads((FOLDER / "editor-pages-1.json").read_text(encoding="utf-8"))
 SAVED = (FOLDER / "saved-1.json").read_bytes()
 
 
@@ -44,6 +46,16 @@ def test_a_worlds_defaults_never_change(world):
     pinned = GOLDEN["worlds"]["classic"] | GOLDEN["worlds"][world]
     settings = qengine.make_settings({"world": world}).as_dict()
     assert {key: settings[key] for key in pinned} == pinned
+
+
+@pytest.mark.parametrize("page", EDITOR_PAGES)
+def test_a_link_with_one_of_the_first_editor_pages_gives_its_pinned_bits(page):
+    pinned = dict(EDITOR_PAGES[page])
+    allow_code()
+    try:
+        assert fingerprint(qengine.run(pinned.pop("link"))) == pinned
+    finally:
+        allow_code(False)
 
 
 def test_every_algorithm_world_and_setting_is_pinned():

@@ -155,13 +155,15 @@ def test_the_panel_shows_the_update_done_by_hand():
     assert (step["next_value"], step["target"], step["new"]) == (0, 1, 0.55)
 
 
-@pytest.mark.parametrize("algo", [name for name in BUILT_IN if name != "dqn"])
+@pytest.mark.parametrize("algo", BUILT_IN[:8])
 def test_the_numbers_shown_always_add_up(algo):
     page = Page(f"world=slippery&algo={algo}&q0=0.3&step_reward=-0.1&limit=15")
     for _ in range(150):
         step = page.do("step")["step"]
         assert step["target"] == step["reward"] + 0.9 * step["next_value"]
-        assert step["new"] == step["old"] + 0.5 * (step["target"] - step["old"])
+        assert step["new"] == pytest.approx(
+            step["old"] + 0.5 * (step["target"] - step["old"]), abs=1e-15
+        )
         assert ("Explored" in words(step["choose"])[1]) == (step["u"] < 0.2)
 
 

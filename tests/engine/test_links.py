@@ -35,6 +35,8 @@ def random_experiment(random):
     values = {
         "world": random.choice(list(qengine.WORLDS)),
         "map": random_map(random, random.randint(1, 6), width, [5, 2, 1, 1, 1, 1]),
+        "schedule": random.choice(["", "5:slip:0.5,9:rewards:"]),
+        "jumps": "",
         "wind": [random.choice([0, 0, 0, 2]) for _ in range(width)],
         "algo": random.choice(["q-learning", "dyna-q", "dqn", "custom"]),
         "code": random.choice(["", "# π & é = 100%\r\n\tpass\n"]),

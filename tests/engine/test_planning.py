@@ -169,7 +169,7 @@ def test_the_largest_map_is_refused_within_a_few_sweeps(settings, reason, most):
 @pytest.mark.parametrize("gamma", [0.9999, 1])
 def test_the_largest_slippery_map_meets_bellmans_equation(gamma):
     world = world_of(map=largest_map(), slip=2 / 3, step_reward=-1)
-    q, sweeps = sweeps_spent(world, gamma)
+    (q, _v), sweeps = sweeps_spent(world, gamma)
     values = [max(row) if row else 0 for row in q]
     for state in world.acting:
         backed_up = [
@@ -182,7 +182,7 @@ def test_the_largest_slippery_map_meets_bellmans_equation(gamma):
 
 def test_a_policys_value_by_hand():
     world = world_of(map="PSG", step_reward=-1, pit_reward=-3)
-    assert finish(value_from_start(world, {1: [1, 3]}, 1)) == -1
-    assert finish(value_from_start(world, {1: [0, 1]}, 0.5)) == 0  # V = ½(−1 + ½V) + ½
-    assert finish(value_from_start(world, {1: [0]}, 0.5)) == -2
-    assert finish(value_from_start(world, {1: [0]}, 1)) == -inf
+    assert finish(value_from_start(world, {1: {1: 0.5, 3: 0.5}}, 1)) == -1
+    assert finish(value_from_start(world, {1: {0: 0.5, 1: 0.5}}, 0.5)) == 0  # V = ½(−1 + ½V) + ½
+    assert finish(value_from_start(world, {1: {0: 1}}, 0.5)) == -2
+    assert finish(value_from_start(world, {1: {0: 1}}, 1)) == -inf

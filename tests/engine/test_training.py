@@ -153,7 +153,7 @@ def test_the_last_step_shows_the_next_values_from_before_its_update():
     run = start(map="S", step_reward=-1)
     run.drive(LEFT)
     step = run.last_step
-    assert (step.u, step.old, step.new, step.next_values) == (None, 0, -0.5, [0, 0, 0, 0])
+    assert (step.why, step.old, step.new, step.next_values) == (None, 0, -0.5, [0, 0, 0, 0])
 
 
 @pytest.mark.parametrize(("algo", "action"), [("sarsa", UP), ("q-learning", 4), ("dqn", -1)])
@@ -168,9 +168,9 @@ def test_only_live_settings_change_during_a_run_and_in_any_spelling():
     run = start(epsilon_decay=0.5)
     run.advance(until_episode=1)
     run.change({"α": "0,25"})
-    with pytest.raises(LabError, match="slip cannot change"):
-        run.change({"epsilon": 1, "slip": 0.5})
-    assert (run.rates.alpha, run.rates.epsilon, run.settings.slip) == (0.25, 0.1, 0)
+    with pytest.raises(LabError, match="q0 cannot change"):
+        run.change({"epsilon": 1, "q0": 0.5})
+    assert (run.rates.alpha, run.rates.epsilon, run.settings.q0) == (0.25, 0.1, 0)
 
 
 def test_a_trace_update_costs_what_the_trace_holds_not_the_map():

@@ -71,12 +71,14 @@ def test_wind_blows_over_a_goal_but_not_through_a_wall():
 @pytest.mark.parametrize("name", WORLDS)
 def test_every_world_keeps_the_contract(name):
     world = world_of(world=name)
-    assert world.has_way_out
+    assert world.has_way_out == (name != "teleports")
     for state, tile in enumerate(world.tiles):
-        assert len(world.outcomes[state]) == (4 if tile in ".S" else 0)
+        assert len(world.outcomes[state]) == (
+            4 if tile in (".SGEP" if world.pays_on_exit else ".S") else 0
+        )
         for possible in world.outcomes[state]:
             assert sum(outcome.chance for outcome in possible) == pytest.approx(1)
-            assert all(o.ended != (o.next_state in world.acting) for o in possible)
+            assert all(o.ended or o.next_state in world.acting for o in possible)
 
 
 def merged(outcomes):

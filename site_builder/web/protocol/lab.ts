@@ -24,7 +24,7 @@ export type Frame = {
   grid: Picture;
   beside: Array<Picture>;
   sweep_change: number | null;
-  step: Record<string, unknown> | null;
+  step: Explanation | null;
   inspected: Inspected | null;
   series: Series;
   previous: Series | null;
@@ -71,6 +71,30 @@ export type Picture = {
   keys: Array<["dot" | "ring" | "path" | "chances" | "jump", string]>;
   path: Array<number>;
   path_note: string;
+};
+
+export type Explanation = {
+  state: number;
+  action: number;
+  direction: number;
+  entered: number;
+  next_state: number;
+  ended: boolean;
+  moved: boolean;
+  updated: Array<[number, number | null]>;
+  read: Array<[number, number | null]>;
+  trail: Array<number>;
+  valued: Array<number>;
+  u: number | null;
+  epsilon: number;
+  reward: number;
+  old: number;
+  next_value: number | null;
+  target: number | null;
+  new: number;
+  choose: Array<Array<[string, string]>>;
+  act: Array<Array<[string, string]>>;
+  update: Array<Array<[string, string]>>;
 };
 
 export type Inspected = {

@@ -1,0 +1,61 @@
+"""All that the rest of the lab knows about an algorithm."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..settings import Settings
+from ..spec import Spec
+from ..text.errors import LabError
+from ..text.wording import _, translatable
+from ..world import Environment, GridWorld, Random
+from .base import Agent
+from .exploring import EXPLORERS, EXPLORING
+
+# Groups of the settings that algorithms share. A world's, and γ, apply to every algorithm.
+EPISODES = ("limit", "seed")
+TABLE = ("alpha", "alpha_decay", "q0")
+EPSILON = ("epsilon", "epsilon_decay", "epsilon_min")
+ANY_CHOICE = (*EPSILON, *EXPLORING)
+THETA = Spec(
+    0.0001,
+    translatable("θ threshold"),
+    translatable("A change of no more than this is too small to follow up."),
+    live=True,
+)
+
+
+def sizes(world: Environment) -> tuple[int, int]:
+    return world.states, world.actions
+
+
+def grid_only(world: Environment) -> GridWorld:
+    if not isinstance(world, GridWorld):
+        raise LabError(_("This algorithm needs a grid world. Pick one that learns a table."))
+    return world
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    title: str
+    # Called with what it `sees` of the world, then the settings and the run's random numbers.
+    learner: Callable[..., Agent]
+    # One line for the menu and the manual.
+    summary: str = ""
+    # The settings that it brings, by key, and the shared ones that it uses.
+    own: Mapping[str, Spec[Any]] = field(default_factory=dict)
+    shared: tuple[str, ...] = (*EPISODES, *TABLE, *ANY_CHOICE)
+    # About how many updates of one value a step is worth.
+    cost: Callable[[Settings], int] = lambda settings: 1
+    kind: Literal["control", "prediction", "planner"] = "control"
+    # Whether it can learn from moves that somebody else picks.
+    can_be_driven: bool = True
+    # Whether its values are meant to be those of `policy`, and not the optimal ones.
+    evaluates_policy: bool = False
+    sees: Callable[[Environment], tuple[Any, ...]] = sizes
+
+    def create(self, world: Environment, settings: Settings, random: Random) -> Agent:
+        agent = self.learner(*self.sees(world), settings, random)
+        if "explore" in self.shared and settings.explore in EXPLORERS:
+            agent.explorer = EXPLORERS[settings.explore]()
+        return agent

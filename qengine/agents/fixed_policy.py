@@ -1,0 +1,52 @@
+"""What the predictors have in common: they follow a given policy, and learn what it is worth."""
+
+from collections.abc import Sequence
+
+from ..settings import Settings
+from ..spec import Spec
+from ..table import Row
+from ..text.wording import translatable
+from ..world import Random
+from ..world.policies import RANDOM, check_policy, parse_policy, policy_chances
+from .algorithm import EPISODES, TABLE
+from .base import Agent
+from .exploring import ByChance
+
+POLICY = Spec(
+    RANDOM,
+    translatable("Policy"),
+    translatable(
+        "The policy to evaluate: random, four chances like 0,0.5,0,0.5, or a map of u r d l."
+    ),
+    parse=parse_policy,
+    separator="/",
+    check=lambda settings: check_policy(settings.policy, settings.map),
+)
+PREDICTING = (*EPISODES, *TABLE)
+
+
+class StateValues:
+    """One value for each state, read like a Q-table in which no move is better than another."""
+
+    def __init__(self, values: list[float], actions: int) -> None:
+        self.values, self.actions = values, actions
+
+    def __getitem__(self, state: int) -> Row:
+        return Row([self.values[state]] * self.actions)
+
+
+class Predictor(Agent):
+    holds = "v"
+
+    def __init__(self, states: int, actions: int, settings: Settings, random: Random) -> None:
+        super().__init__(0, actions, settings, random)
+        self.v = [settings.q0] * states
+        self.table = StateValues(self.v, actions)
+        self.policy = policy_chances(settings.policy, states, actions)
+        self.explorer = ByChance()
+
+    def chances(self, state: int) -> Sequence[float]:
+        return self.policy[state]
+
+    def value(self, state: int) -> float:
+        return self.v[state]

@@ -1,0 +1,149 @@
+"""What the planners have in common. They read the model, and make no moves.
+
+For the training loop, a step is one cell's backup and an episode is one sweep.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from math import fsum
+from typing import cast
+
+from ..planning.optimum import look_ahead
+from ..rules import Rates
+from ..settings import Settings
+from ..table import Row, new_table
+from ..text.lines import Cell, Line, adding_up
+from ..text.wording import translatable
+from ..world import Environment, GridWorld, Outcome, Random
+from .algorithm import Algorithm, grid_only
+from .base import Agent, Backup, Experience
+from .report import Report, Step
+
+
+class Sweep:
+    """A walk through every cell that has a value, row by row."""
+
+    actions = 1
+
+    def __init__(self, world: GridWorld) -> None:
+        self.states, self.first = world.states, world.acting[0]
+        following = dict(zip(world.acting, [*world.acting[1:], self.first], strict=True))
+        self.steps = [
+            [Outcome((cell, 0, 0.0, following[cell], cell == world.acting[-1]), 0, cell)]
+            if acts
+            else []
+            for cell, acts in enumerate(world.outcomes)
+        ]
+        self.certain: Sequence[Sequence[Outcome]] | None = self.steps
+
+    def reset(self, random: Random) -> int:
+        return self.first
+
+    def step(self, state: int, action: int, random: Random) -> Outcome:
+        return self.steps[state][0]
+
+
+class Planner(Agent):
+    """Starts from zeros. Each backup reads the values as the sweep before left them."""
+
+    table: list[Row]
+
+    def __init__(self, world: GridWorld, settings: Settings, random: Random) -> None:
+        super().__init__(0, world.actions, settings, random)
+        self.limit = sys.maxsize
+        self.table = new_table(world.states, world.actions, 0.0)
+        self.v = [0.0] * world.states
+        self.before = self.read = self.v[:]
+        self.sweeps = self.last_sweep = 0
+        self.largest_change = 0.0
+
+    def enter(self, world: Environment) -> Environment:
+        self.world = grid_only(world)
+        return Sweep(self.world)
+
+    def act(self, state: int, rates: Rates) -> int:
+        return 0
+
+    def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
+        state = step[0]
+        q = look_ahead(self.world, state, self.before, rates.gamma)
+        old, self.table[state] = self.v[state], Row(q)
+        self.v[state] = self.back_up(state, q)
+        self.read, self.last_sweep = self.before, self.sweeps + 1
+        return old, self.v[state], q, 0
+
+    def back_up(self, state: int, q: list[float]) -> float:
+        """The state's new value, given what each action is worth."""
+        raise NotImplementedError
+
+    def conclude(self, step: Step, q: list[float]) -> list[Line]:
+        """How `back_up` got there. `q` is as it is printed."""
+        raise NotImplementedError
+
+    def end_episode(self) -> None:
+        self.largest_change = max(abs(self.v[at] - self.before[at]) for at in self.world.acting)
+        self.before = self.v[:]
+        self.sweeps += 1
+
+    def value(self, state: int) -> float:
+        return self.v[state]
+
+    def shown_actions(self, state: int) -> Sequence[int]:
+        return range(self.world.actions)
+
+    def report(self, step: Step) -> Report:
+        moves = {a: self.world.outcomes[step.state][a] for a in self.shown_actions(step.state)}
+        sums = {action: self._worth(moves[action], step.rates.gamma) for action in moves}
+        q = [
+            cast(float, sums[a].values["target"]) if a in sums else 0.0
+            for a in range(self.world.actions)
+        ]
+        lines = [Line("↑→↓←"[a] + " " + line.text, **line.values) for a, line in sums.items()]
+        read = {o.next_state: None for possible in moves.values() for o in possible if not o.ended}
+        where = Line(
+            translatable("Sweep {count} is at {cell}."),
+            count=self.last_sweep,
+            cell=Cell(step.state),
+        )
+        how = [
+            Line(
+                translatable(
+                    "Each move is worth chance × [r + γ V], summed over where it may lead."
+                )
+            )
+        ]
+        if step.outcome.ended:
+            text = translatable("The sweep is complete. Largest change: {change}.")
+            how.append(Line(text, change=self.largest_change))
+        lines += self.conclude(step, q)
+        return Report(
+            lines, [(step.state, None)], list(read.items()), in_place_of_move=([where], how)
+        )
+
+    def _worth(self, possible: list[Outcome], gamma: float) -> Line:
+        amounts, factors, terms = dict[str, float](), {"gamma": gamma}, []
+        for at, outcome in enumerate(possible):
+            ahead = 0.0 if outcome.ended else self.read[outcome.next_state]
+            amounts |= {f"reward{at}": outcome.reward, f"next{at}": ahead}
+            factors[f"chance{at}"] = outcome.chance
+            terms.append(f"{{chance{at}}} × [{{reward{at}}} + {{gamma}} × {{next{at}}}]")
+
+        def work(**x: float) -> dict[str, float]:
+            parts = (
+                x[f"chance{at}"] * (x[f"reward{at}"] + x["gamma"] * x[f"next{at}"])
+                for at in range(len(possible))
+            )
+            return {"target": fsum(parts)}
+
+        return Line(" + ".join(terms) + " = {target}", **adding_up(amounts, factors, work))
+
+
+planning_algorithm = partial(
+    Algorithm,
+    shared=(),
+    cost=lambda settings: 12,
+    kind="planner",
+    can_be_driven=False,
+    sees=lambda world: (grid_only(world),),
+)

@@ -1,0 +1,42 @@
+"""Policy evaluation: each cell takes the mean value of its moves, weighed by a fixed policy."""
+
+from collections.abc import Sequence
+
+from ..settings import Settings
+from ..text.lines import Line
+from ..text.wording import translatable
+from ..world import GridWorld, Random
+from ..world.policies import policy_chances
+from .fixed_policy import POLICY
+from .planner import Planner, planning_algorithm
+from .report import Step, weighted_sum
+
+
+class PolicyEvaluation(Planner):
+    def __init__(self, world: GridWorld, settings: Settings, random: Random) -> None:
+        super().__init__(world, settings, random)
+        self.policy = policy_chances(settings.policy, world.states, world.actions)
+
+    def back_up(self, state: int, q: list[float]) -> float:
+        total = 0.0
+        for chance, value in zip(self.policy[state], q, strict=True):
+            total += chance * value
+        return total
+
+    def chances(self, state: int) -> Sequence[float]:
+        return self.policy[state]
+
+    def shown_actions(self, state: int) -> Sequence[int]:
+        return [action for action, chance in enumerate(self.policy[state]) if chance]
+
+    def conclude(self, step: Step, q: list[float]) -> list[Line]:
+        return [weighted_sum("V ← ", self.policy[step.state], q, "new")]
+
+
+ALGORITHM = planning_algorithm(
+    translatable("Policy evaluation"),
+    PolicyEvaluation,
+    translatable("Works out a fixed policy's values from the map."),
+    own={"policy": POLICY},
+    evaluates_policy=True,
+)

@@ -1,0 +1,63 @@
+"""Policy iteration: evaluate a policy until its values settle, make it greedy, and repeat."""
+
+from collections.abc import Sequence
+
+from ..planning.greedy import optimal_actions
+from ..settings import Settings
+from ..text.lines import Line, Move
+from ..text.wording import translatable
+from ..world import GridWorld, Random
+from .algorithm import THETA
+from .fixed_policy import POLICY
+from .planner import planning_algorithm
+from .policy_evaluation import PolicyEvaluation
+from .report import Step
+
+# With γ = 1, the values of a policy that never ends never settle. Improving it is the cure.
+_MOST_SWEEPS_A_POLICY = 200
+
+
+class PolicyIteration(PolicyEvaluation):
+    def __init__(self, world: GridWorld, settings: Settings, random: Random) -> None:
+        super().__init__(world, settings, random)
+        # Whether this sweep improves the policy, and whether the last backup did.
+        self.is_improving = self.improved = False
+        self.sweeps_of_policy = 0
+
+    def back_up(self, state: int, q: list[float]) -> float:
+        self.improved = self.is_improving
+        if not self.is_improving:
+            return super().back_up(state, q)
+        best = optimal_actions(q)
+        self.policy[state] = [(action in best) / len(best) for action in range(len(q))]
+        return self.v[state]
+
+    def end_episode(self) -> None:
+        super().end_episode()
+        self.sweeps_of_policy = 0 if self.is_improving else self.sweeps_of_policy + 1
+        has_settled = self.sweeps_of_policy and self.largest_change <= self.settings.theta
+        self.is_improving = bool(has_settled) or self.sweeps_of_policy == _MOST_SWEEPS_A_POLICY
+
+    def shown_actions(self, state: int) -> Sequence[int]:
+        return range(self.world.actions) if self.improved else super().shown_actions(state)
+
+    def conclude(self, step: Step, q: list[float]) -> list[Line]:
+        if not self.improved:
+            return super().conclude(step, q)
+        best = optimal_actions(step.next_values)
+        if len(best) > 1:
+            text = translatable("Improving: the policy shares this cell among {count} best moves.")
+            return [Line(text, count=len(best))]
+        return [
+            Line(
+                translatable("Improving: here the policy now goes {action}."), action=Move(best[0])
+            )
+        ]
+
+
+ALGORITHM = planning_algorithm(
+    translatable("Policy iteration"),
+    PolicyIteration,
+    translatable("Evaluates a policy, makes it greedy, and repeats."),
+    own={"policy": POLICY, "theta": THETA},
+)

@@ -1,0 +1,171 @@
+"""What a learner tells the lab about its own work. The arithmetic panel and the grid draw it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import fsum
+from operator import mul
+from typing import Any, Literal, NamedTuple
+
+from ..rules import Rates, Rule, expected_sarsa, greedy_chances, q_learning, sarsa
+from ..table import Row
+from ..text.lines import Line, Move, adding_up
+from ..text.wording import translatable
+from ..world import Outcome
+
+# A value that a learner keeps: a state and an action, or a state and None for V(state).
+Entry = tuple[int, int | None]
+
+
+@dataclass(slots=True)
+class Step:
+    """The last step of a run, and what `learn` gave back for it."""
+
+    outcome: Outcome
+    why: Any  # What `act` noted of its choice; None if somebody else chose.
+    rates: Rates
+    cut_off: bool
+    old: float
+    new: float
+    next_values: list[float]
+    next_action: int
+
+    @property
+    def draw(self) -> tuple[float, float]:
+        """For an ε-greedy choice: u, and the ε that it was held against."""
+        return self.why if isinstance(self.why, tuple) else (self.why, self.rates.epsilon)
+
+    @property
+    def state(self) -> int:
+        return self.outcome.state
+
+    @property
+    def action(self) -> int:
+        return self.outcome.action
+
+
+@dataclass
+class Report:
+    """One step's updates, which may be none, several, or of other states."""
+
+    lines: list[Line]
+    # The one that the lines work through comes first.
+    updated: list[Entry] = field(default_factory=list)
+    # The values that went into its target.
+    read: list[Entry] = field(default_factory=list)
+    next_value: float | None = None
+    target: float | None = None
+    # How strongly, from 0 to 1, each other entry took part; and the legend's words for them.
+    marks: Mapping[Entry, float] = field(default_factory=dict)
+    marks_mean: str = ""
+    # The states that the update reaches along, in order.
+    trail: list[int] = field(default_factory=list)
+    # For one that makes no moves: what to say in place of its choice and of what came of it.
+    in_place_of_move: tuple[list[Line], list[Line]] | None = None
+
+    def also(self, line: Line, marks: Mapping[Any, float], meaning: str) -> "Report":
+        """With further updates, after the one that is worked through."""
+        self.lines.append(line)
+        self.updated += [entry for entry in marks if entry not in self.updated[:1]]
+        self.marks, self.marks_mean = marks, meaning
+        return self
+
+
+class Inside(NamedTuple):
+    """Something that a learner keeps besides its values, to be drawn beside them."""
+
+    caption: str
+    # By move, or with None for the action by cell. What is left out counts 0.
+    numbers: Mapping[Any, float]
+    # A value has a sign, an amount only a size, and a chance is drawn as an arrow's length.
+    kind: Literal["value", "amount", "chance"] = "amount"
+
+
+def by_move(rows: Iterable[Sequence[float]]) -> dict[Entry, float]:
+    return {(state, a): value for state, row in enumerate(rows) for a, value in enumerate(row)}
+
+
+def td_numbers(old: float, reward: float, next_value: float, rates: Rates) -> dict[str, float]:
+    """The numbers of one update as they are printed, by their slots' names."""
+
+    def work(
+        old: float, reward: float, next: float, alpha: float, gamma: float
+    ) -> dict[str, float]:
+        target = reward + gamma * next
+        return {"target": target, "error": target - old, "new": old + alpha * (target - old)}
+
+    amounts = {"old": old, "reward": reward, "next": next_value}
+    return adding_up(amounts, {"alpha": rates.alpha, "gamma": rates.gamma}, work)
+
+
+def td_report(
+    step: Step, entry: Entry, next_value: float, read: list[Entry], source: Line
+) -> Report:
+    """A one-step update of `entry`. `source` says where the {next} value came from."""
+    reward, symbol = step.outcome.reward, "V" if entry[1] is None else "Q"
+    numbers = td_numbers(step.old, reward, next_value, step.rates)
+    if step.outcome.ended:
+        read, source = [], Line(translatable("The next state is terminal, so it counts {next}."))
+    lines = [
+        Line(symbol + " ← {old} + {alpha} × [{reward} + {gamma} × {next} − {old}]", **numbers),
+        Line(translatable("target {target} · TD error {error} · new value {new}"), **numbers),
+        Line(source.text, **{"next": numbers["next"], **source.values}),
+    ]
+    return Report(lines, [entry], read, next_value, reward + step.rates.gamma * next_value)
+
+
+def return_report(entry: Entry, old: float, target: float, rates: Rates) -> Report:
+    """An update of `entry` toward a return of several steps."""
+    numbers = adding_up(
+        {"old": old, "target": target},
+        {"alpha": rates.alpha},
+        lambda old, target, alpha: {"new": old + alpha * (target - old)},
+    )
+    text = " ← {old} + {alpha} × [{target} − {old}] = {new}"
+    return Report(
+        [Line(("V" if entry[1] is None else "Q") + text, **numbers)], [entry], target=target
+    )
+
+
+def state_report(step: Step) -> Report:
+    """A one-step update of V(s), whose backup has the next state's value as its only one."""
+    source = Line(translatable("{next} is the value of the next cell."))
+    read: list[Entry] = [(step.outcome.next_state, None)]
+    return td_report(step, (step.state, None), step.next_values[0], read, source)
+
+
+def result_report(step: Step) -> Report:
+    """An update whose working is not known."""
+    text = translatable("Your code took Q(s,a) from {old} to {new}.")
+    return Report([Line(text, old=step.old, new=step.new)], [(step.state, step.action)])
+
+
+def rule_report(rule: Rule, step: Step) -> Report:
+    """An update by one of the rules, or just its result if the rule is somebody's own."""
+    ahead, move = Row(step.next_values), (step.state, step.action)
+    if rule is q_learning:
+        value, actions = ahead.best, ahead.greedy
+        source = Line(translatable("{next} is the best value in the next cell."))
+    elif rule is sarsa:
+        value, actions = ahead.values[step.next_action], [step.next_action]
+        text = translatable("{next} is the value of {action}, chosen to be taken next.")
+        source = Line(text, action=Move(step.next_action))
+    elif rule is expected_sarsa:
+        weights = greedy_chances(ahead, step.rates.epsilon)
+        value = fsum(map(mul, weights, ahead.values))
+        source = weighted_sum("", weights, ahead.values, "next")
+        actions = list(range(len(ahead.values)))
+    else:
+        return result_report(step)
+    return td_report(step, move, value, [(step.outcome.next_state, a) for a in actions], source)
+
+
+def weighted_sum(start: str, weights: Sequence[float], values: Sequence[float], slot: str) -> Line:
+    """Σ weight × value, term by term. `slot` names the total."""
+    used = [at for at, weight in enumerate(weights) if weight]
+    numbers = adding_up(
+        {f"value{at}": values[at] for at in used},
+        {f"weight{at}": weights[at] for at in used},
+        lambda **x: {slot: fsum(x[f"weight{at}"] * x[f"value{at}"] for at in used)},
+    )
+    terms = " + ".join(f"{{weight{at}}} × {{value{at}}}" for at in used)
+    return Line(f"{start}{terms} = {{{slot}}}", **numbers)

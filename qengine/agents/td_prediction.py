@@ -1,0 +1,31 @@
+"""TD(0): learn what a fixed policy is worth, from each step and the guess that follows it."""
+
+from ..rules import Rates, toward
+from ..text.wording import translatable
+from .algorithm import Algorithm
+from .base import Backup, Experience
+from .fixed_policy import POLICY, PREDICTING, Predictor
+from .report import Report, Step, state_report
+
+
+class TDPrediction(Predictor):
+    def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
+        state, _action, reward, next_state, ended = step
+        old, ahead = self.v[state], 0.0 if ended else self.v[next_state]
+        self.v[state] = new = toward(old, reward + rates.gamma * ahead, rates)
+        return old, new, [ahead], 0
+
+    def report(self, step: Step) -> Report:
+        return state_report(step)
+
+
+ALGORITHM = Algorithm(
+    translatable("TD(0) prediction"),
+    TDPrediction,
+    translatable("Learns a fixed policy's values after every step."),
+    own={"policy": POLICY},
+    shared=PREDICTING,
+    kind="prediction",
+    can_be_driven=False,
+    evaluates_policy=True,
+)

@@ -1,0 +1,32 @@
+"""exp and log from + and × alone. Those in `math` differ in their last bit between machines."""
+
+from math import frexp, ldexp
+
+_LN_2 = 0.6931471805599453
+_ROOT_OF_HALF = 0.7071067811865476
+# Under this, exp is too small to count beside 1, and close to what floats cannot hold.
+_LOWEST_POWER = -700.0
+
+
+def exp(x: float) -> float:
+    """eˣ for x ≤ 0, as 2ᵏ times a short series in what is left."""
+    if x < _LOWEST_POWER:
+        return 0.0
+    halvings = round(x / _LN_2)
+    r = x - halvings * _LN_2
+    total = 1.0
+    for term in (11.0, 10.0, 9.0, 8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0):
+        total = 1.0 + total * r / term
+    return ldexp(total, halvings)
+
+
+def log(x: float) -> float:
+    """ln x for x > 0, from ln m = 2 (z + z³/3 + z⁵/5 + …) with z = (m − 1) / (m + 1)."""
+    mantissa, doublings = frexp(x)
+    if mantissa < _ROOT_OF_HALF:
+        mantissa, doublings = 2 * mantissa, doublings - 1
+    z = (mantissa - 1) / (mantissa + 1)
+    total = 0.0
+    for odd in (19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0):
+        total = 1 / odd + total * z * z
+    return doublings * _LN_2 + 2 * z * total

@@ -1,0 +1,38 @@
+"""Why a run learns nothing, and what to do about it."""
+
+from ..spec import HUGE
+from ..text.wording import _
+from ..training import Run
+from ..world import GridWorld
+
+_LIMITS = [digit * 10**power for power in range(2, 6) for digit in (1, 2, 5)]
+
+
+def fitting_limit(world: GridWorld) -> int:
+    """A step limit within which a random walk has a fair chance of reaching any ending.
+
+    On the way to a cell d moves off, among n, such a walk takes about 2nd steps at worst.
+    """
+    moves, furthest = dict.fromkeys(world.starts, 0), 0
+    for state in world.reachable:
+        for possible in world.outcomes[state]:
+            for outcome in possible:
+                moves.setdefault(outcome.next_state, moves[state] + 1)
+                if outcome.ended:
+                    furthest = max(furthest, moves[outcome.next_state])
+    return next((limit for limit in _LIMITS if limit >= furthest * len(world.reachable)), HUGE)
+
+
+def cut_off_advice(run: Run, least_episodes: int = 1) -> str:
+    """What to say if every episode was cut off, in a world that is meant to end."""
+    world, limit = run.world, run.settings.limit
+    if not isinstance(world, GridWorld) or world.is_endless or run.endings:
+        return ""
+    if not world.has_way_out:
+        return _("No exit can be reached from the start, so every episode runs to the step limit.")
+    if run.episode < least_episodes:
+        return ""
+    cause = _("Every episode was cut off at the step limit of {limit}.", limit=f"{limit:,}")
+    if limit < (fitting := fitting_limit(world)):
+        return cause + " " + _("This map needs about limit={limit}.", limit=fitting)
+    return cause + " " + _("Let the agent explore more, or raise the limit.")

@@ -1,0 +1,61 @@
+"""State values as the books print them: a run's, the exact ones, and the gap between them."""
+
+from collections.abc import Sequence
+from math import fsum, isfinite, sqrt
+
+from ..agents import REGISTRY, Agent
+from ..planning.evaluation import Work, evaluate
+from ..planning.optimum import NoOptimum, plan
+from ..settings import Settings
+from ..text.numbers import format_number
+from ..world import GridWorld
+from ..world.policies import policy_chances
+from ..world.tiles import TILES
+
+# A number for each cell. A wall or a cliff has none, nor has a cell of no finite value.
+Values = list[float | None]
+
+
+def by_cell(world: GridWorld, values: Sequence[float]) -> Values:
+    """A terminal cell in which the agent never acts is worth 0."""
+    cells = zip(values, world.outcomes, world.tiles, strict=True)
+    return [
+        (value if isfinite(value) else None) if acts else 0.0 if TILES[tile].ends else None
+        for value, acts, tile in cells
+    ]
+
+
+def state_values(world: GridWorld, agent: Agent) -> Values:
+    return by_cell(world, [agent.value(state) for state in range(world.states)])
+
+
+def exact_values(world: GridWorld, settings: Settings) -> Work[Values]:
+    """What the algorithm's values should come to: those of `policy`, or else the optimal ones."""
+    if not REGISTRY[settings.algo].evaluates_policy:
+        return by_cell(world, (yield from plan(world, settings.gamma)).v)
+    chances = policy_chances(settings.policy, world.states, world.actions)
+    policy = {state: dict(enumerate(chances[state])) for state in world.acting}
+    values = by_cell(world, (yield from evaluate(world, policy, settings.gamma)))
+    if values[world.start] is None:
+        raise NoOptimum.for_policy()
+    return values
+
+
+def rms_error(world: GridWorld, values: Values, exact: Values) -> float:
+    """The root of the mean squared gap, over the cells in which the agent can come to act."""
+    pairs = ((values[state], exact[state]) for state in world.reachable)
+    gaps = [value - truth for value, truth in pairs if value is not None and truth is not None]
+    return sqrt(fsum([gap * gap for gap in gaps]) / len(gaps)) if gaps else 0.0
+
+
+def values_text(world: GridWorld, values: Values) -> str:
+    """The map, with a number in each cell in which the agent acts."""
+    texts = [
+        format_number(round(value, 4), 10) if acts and value is not None else tile
+        for value, acts, tile in zip(values, world.outcomes, world.tiles, strict=True)
+    ]
+    width = max(map(len, texts))
+    cells = [text.rjust(width) for text in texts]
+    return "\n".join(
+        "  ".join(cells[at : at + world.width]) for at in range(0, len(cells), world.width)
+    )

@@ -1,0 +1,208 @@
+"""A run: the loop's bookkeeping from one episode to the next, and changes on the way."""
+
+import sys
+from collections.abc import Callable, Mapping
+from random import Random as Generator
+
+from ..agents import REGISTRY, Agent, Step, create_agent
+from ..agents.base import NO_ACTION
+from ..rules import Rates
+from ..settings import Schedule, Settings, live_key
+from ..table import Diverged
+from ..text.errors import LabError
+from ..text.wording import _
+from ..world import Environment, GridWorld, Random, world_of
+from ..world.settings import WORLD_KEYS
+from .loop import Episode, play
+
+FOREVER = sys.maxsize
+
+AgentFactory = Callable[[Environment, Settings, Random], Agent]
+
+
+class RunStopped(LabError):
+    """The run cannot go on, for the reason given. It stays as it was after its last whole step."""
+
+
+class RunFinished(RunStopped):
+    """The learner has done all that it meant to."""
+
+
+class Run:
+    """An agent learning in a world. The result never depends on how `advance` is called.
+
+    A pickled copy carries on exactly as the original would.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        world: Environment | None = None,
+        make_agent: AgentFactory = create_agent,
+    ) -> None:
+        self.settings = self.first_settings = settings
+        self.world = world or world_of(settings)
+        # Of all its methods, only random() gives the same numbers in every version of Python.
+        self.random = Generator(settings.seed).random
+        self.agent = make_agent(self.world, settings, self.random)
+        self.rates = Rates(settings.alpha, settings.gamma, settings.epsilon)
+        self.episode = self._earlier_steps = 0
+        self.visits = [0] * self.world.states
+        # For each finished episode: its undiscounted return, its length, and then the value of S.
+        self.returns: list[float] = []
+        self.lengths: list[int] = []
+        self.start_values: list[float] = []
+        # How many episodes came to an end of their own, and were not cut off.
+        self.endings = 0
+        self.last_step: Step | None = None
+        self.stopped_by: RunStopped | None = None
+        self._surroundings = self.agent.enter(self.world)
+        self._now = Episode(self._surroundings.reset(self.random), self.visits)
+        self.start = self.world.start if isinstance(self.world, GridWorld) else self._now.state
+        self._schedule = Schedule(settings)
+        self._keep_schedule()
+
+    @property
+    def state(self) -> int:
+        return self._now.state
+
+    @property
+    def episode_steps(self) -> int:
+        return self._now.length
+
+    @property
+    def episode_return(self) -> float:
+        return self._now.reward
+
+    @property
+    def total_steps(self) -> int:
+        return self._earlier_steps + self._now.length
+
+    @property
+    def failure(self) -> str | None:
+        return str(self.stopped_by) if self.stopped_by else None
+
+    @property
+    def updates(self) -> int:
+        """How many values have been updated, the real steps' included."""
+        return self.total_steps + self.agent.extra_updates
+
+    def afresh(self) -> Settings:
+        """The settings to start again with: as they stand, but for what the schedule has done."""
+        if not (done := Schedule(self.settings).take_due(self.total_steps)):
+            return self.settings
+        first = self.first_settings.as_dict()
+        return self.settings.midway({key: first[key] for key in done})
+
+    def take_episodes(self) -> tuple[list[float], list[int], list[float]]:
+        """Hand over `returns`, `lengths` and `start_values`, so that a long run stays small."""
+        taken = self.returns, self.lengths, self.start_values
+        self.returns, self.lengths, self.start_values = [], [], []
+        return taken
+
+    def change(self, changes: Mapping[str, object]) -> None:
+        """Apply settings that may change during a run. A new α or ε replaces the decayed one."""
+        keys, settings = [live_key(key) for key in changes], self.settings.midway(changes)
+        if any(key in WORLD_KEYS for key in keys):
+            self._move_to(world_of(settings))
+        self.settings = self.agent.settings = settings
+        self.rates = Rates(
+            settings.alpha if "alpha" in keys else self.rates.alpha,
+            settings.gamma,
+            settings.epsilon if "epsilon" in keys else self.rates.epsilon,
+        )
+
+    def advance(self, steps: int = FOREVER, until_episode: int = FOREVER) -> None:
+        """Take `steps` steps, or fewer if `until_episode` episodes are finished first."""
+        last = min(self.total_steps + steps, FOREVER)
+        while self.total_steps < last and self.episode < until_episode:
+            if self.stopped_by:
+                raise self.stopped_by.with_traceback(None)
+            self.last_step = None
+            try:
+                self._train(min(last, self._schedule.next_step), until_episode)
+            except Diverged:
+                self.stopped_by = _diverged(self.total_steps + 1)
+            except RunStopped as error:
+                self.stopped_by = error
+            self._keep_schedule()
+
+    def drive(self, action: int) -> None:
+        """Take one step with an action that someone else picked, and learn from it."""
+        self.check_drivable()
+        if action not in range(self.world.actions):
+            raise LabError(_("Pick an action from 0 to {last}.", last=self.world.actions - 1))
+        self._now.action, self.agent.why = action, None
+        self.advance(1)
+
+    def check_drivable(self) -> None:
+        if self.agent.on_policy or not REGISTRY[self.settings.algo].can_be_driven:
+            raise cannot_drive()
+
+    def _train(self, last_step: int, last_episode: int) -> None:
+        """Play episode after episode. Whatever stops that, the whole steps taken count."""
+        agent, world, now = self.agent, self._surroundings, self._now
+        decays = self.settings.alpha_decay != 1 or self.settings.epsilon_decay != 1
+        while (
+            left := last_step - self._earlier_steps - now.length
+        ) and self.episode < last_episode:
+            rates, room = self.rates, agent.limit - now.length
+            outcome, backup = play(agent, world, now, rates, room if room < left else left)
+            is_cut_off = False
+            if outcome.ended:
+                self.endings += 1
+            elif is_cut_off := outcome.stops or now.length == agent.limit:
+                backup = agent.cut_off(now.state, now.action, rates) or backup
+            else:
+                break
+            self.returns.append(now.reward)
+            self.lengths.append(now.length)
+            self.start_values.append(agent.value(self.start))
+            self.episode += 1
+            self._earlier_steps += now.length
+            now.state, now.action = world.reset(self.random), NO_ACTION
+            now.reward, now.length = 0.0, 0
+            if decays:
+                self.rates = decayed(rates, self.settings)
+            agent.end_episode()
+        why = agent.why_before if agent.on_policy and not outcome.ended else agent.why
+        self.last_step = Step(outcome, why, rates, is_cut_off, *backup)
+
+    def _keep_schedule(self) -> None:
+        if due := self._schedule.take_due(self.total_steps):
+            self.change(due)
+
+    def _move_to(self, world: GridWorld) -> None:
+        """The agent keeps what it has learned, and its place unless that is gone."""
+        if not isinstance(self.world, GridWorld):
+            raise LabError(_("Only a grid world can change during a run."))
+        self.world, self.start = world, world.start
+        self._surroundings = self.agent.enter(world)
+        if not (self.episode_steps or len(world.starts) > 1) or not world.outcomes[self.state]:
+            self._now.state, self._now.action = self._surroundings.reset(self.random), NO_ACTION
+
+
+def decayed(rates: Rates, settings: Settings) -> Rates:
+    """The rates for the next episode. The floor stops a fall but never raises ε."""
+    floor = min(rates.epsilon, settings.epsilon_min)
+    epsilon = max(floor, rates.epsilon * settings.epsilon_decay)
+    return Rates(rates.alpha * settings.alpha_decay, rates.gamma, epsilon)
+
+
+def _diverged(step: int) -> RunStopped:
+    return RunStopped(
+        _(
+            "The values diverged at step {step}: updates overshot until the numbers ran "
+            "off toward infinity. Try a lower α, λ or learning rate.",
+            step=f"{step:,}",
+        )
+    )
+
+
+def cannot_drive() -> LabError:
+    return LabError(
+        _(
+            "This algorithm must pick its own moves to learn what it is meant to, so you cannot "
+            "drive it. Pick an off-policy one, such as Q-learning."
+        )
+    )

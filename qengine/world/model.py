@@ -1,0 +1,68 @@
+"""What the training loop and planning each need of a world. States and actions count from 0."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+Random = Callable[[], float]
+# One step as the agent lived it: state, action, reward, next state, and whether that is terminal.
+Experience = tuple[int, int, float, int, bool]
+
+
+@dataclass(slots=True, init=False)
+class Outcome:
+    """One way in which an action can turn out."""
+
+    experience: Experience
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    ended: bool  # Nothing lies ahead, so what follows is worth 0.
+    stops: bool  # The episode is over: it ended, or the environment cut it off.
+    direction: int  # The way that the agent really went.
+    entered: int  # The cell that it stepped onto; only a cliff differs from `next_state`.
+    chance: float
+
+    def __init__(
+        self, experience: Experience, direction: int, entered: int, chance: float = 1.0
+    ) -> None:
+        self.experience = experience
+        self.state, self.action, self.reward, self.next_state, self.ended = experience
+        self.stops = self.ended
+        self.direction, self.entered, self.chance = direction, entered, chance
+
+
+class Environment(Protocol):
+    """A world that can be acted in."""
+
+    states: int
+    actions: int
+    # Each action's only outcome, where nothing is left to chance. It saves calling `step`.
+    certain: Sequence[Sequence[Outcome]] | None
+
+    def reset(self, random: Random) -> int: ...
+
+    def step(self, state: int, action: int, random: Random) -> Outcome: ...
+
+
+class Model(Protocol):
+    """A world whose every chance is known."""
+
+    states: int
+    # The states in which an episode begins, each as often, and the one that the charts follow.
+    starts: list[int]
+    start: int
+    # outcomes[state][action], with mean rewards. Empty but for the states in `acting`.
+    outcomes: list[list[list[Outcome]]]
+    acting: list[int]
+
+    @property
+    def reachable(self) -> list[int]:
+        """The states in which the agent can come to act, nearest to a start first."""
+
+
+def reachable_outcomes(model: Model) -> Iterator[Outcome]:
+    for state in model.reachable:
+        for possible in model.outcomes[state]:
+            yield from possible
