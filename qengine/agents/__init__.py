@@ -7,6 +7,7 @@ from . import (
     double,
     dqn,
     dyna,
+    monte_carlo,
     one_step,
     policy_evaluation,
     policy_iteration,
@@ -46,6 +47,7 @@ register("sarsa-lambda", traces.SARSA_LAMBDA)
 register("dyna-q", dyna.ALGORITHM)
 register("replay", replay.ALGORITHM)
 register("dqn", dqn.ALGORITHM)
+register("monte-carlo", monte_carlo.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
 register("policy-evaluation", policy_evaluation.ALGORITHM)
