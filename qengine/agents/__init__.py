@@ -7,6 +7,7 @@ from . import (
     double,
     dqn,
     dyna,
+    mc_prediction,
     monte_carlo,
     one_step,
     policy_evaluation,
@@ -49,6 +50,7 @@ register("replay", replay.ALGORITHM)
 register("dqn", dqn.ALGORITHM)
 register("monte-carlo", monte_carlo.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
+register("mc-prediction", mc_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
 register("policy-evaluation", policy_evaluation.ALGORITHM)
 register("policy-iteration", policy_iteration.ALGORITHM)

@@ -1,0 +1,29 @@
+"""Monte Carlo prediction: learn what a fixed policy is worth, from whole episodes."""
+
+from ..rules import Rates, toward
+from ..text.wording import translatable
+from .algorithm import Algorithm
+from .fixed_policy import POLICY, PREDICTING, Predictor
+from .monte_carlo import MonteCarlo
+
+
+class MCPrediction(Predictor, MonteCarlo):
+    """It waits and works out returns as Monte Carlo control does, but for states."""
+
+    def update(self, state: int, action: int, target: float, rates: Rates) -> tuple[float, float]:
+        old = self.v[state]
+        self.v[state] = new = toward(old, target, rates)
+        return old, new
+
+
+ALGORITHM = Algorithm(
+    translatable("Monte Carlo prediction"),
+    MCPrediction,
+    translatable("Learns a fixed policy's values from whole episodes."),
+    own={"policy": POLICY},
+    shared=PREDICTING,
+    cost=lambda settings: 2,
+    kind="prediction",
+    can_be_driven=False,
+    evaluates_policy=True,
+)
