@@ -9,6 +9,7 @@ from . import (
     dyna,
     mc_prediction,
     monte_carlo,
+    n_step,
     one_step,
     policy_evaluation,
     policy_iteration,
@@ -49,6 +50,7 @@ register("dyna-q", dyna.ALGORITHM)
 register("replay", replay.ALGORITHM)
 register("dqn", dqn.ALGORITHM)
 register("monte-carlo", monte_carlo.ALGORITHM)
+register("n-step-sarsa", n_step.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
 register("mc-prediction", mc_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
