@@ -13,6 +13,7 @@ from . import (
     one_step,
     policy_evaluation,
     policy_iteration,
+    prioritised,
     replay,
     td_prediction,
     traces,
@@ -51,6 +52,7 @@ register("replay", replay.ALGORITHM)
 register("dqn", dqn.ALGORITHM)
 register("monte-carlo", monte_carlo.ALGORITHM)
 register("n-step-sarsa", n_step.ALGORITHM)
+register("prioritised-sweeping", prioritised.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
 register("mc-prediction", mc_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
