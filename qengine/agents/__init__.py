@@ -7,6 +7,7 @@ from . import (
     double,
     dqn,
     dyna,
+    dyna_plus,
     mc_prediction,
     monte_carlo,
     n_step,
@@ -53,6 +54,7 @@ register("dqn", dqn.ALGORITHM)
 register("monte-carlo", monte_carlo.ALGORITHM)
 register("n-step-sarsa", n_step.ALGORITHM)
 register("prioritised-sweeping", prioritised.ALGORITHM)
+register("dyna-q-plus", dyna_plus.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
 register("mc-prediction", mc_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
