@@ -3,6 +3,7 @@
 from ..spec import Spec
 from ..text.lines import Cell, Line, Move
 from . import (
+    actor_critic,
     custom,
     double,
     dqn,
@@ -55,6 +56,7 @@ register("monte-carlo", monte_carlo.ALGORITHM)
 register("n-step-sarsa", n_step.ALGORITHM)
 register("prioritised-sweeping", prioritised.ALGORITHM)
 register("dyna-q-plus", dyna_plus.ALGORITHM)
+register("actor-critic", actor_critic.ALGORITHM)
 register("td-prediction", td_prediction.ALGORITHM)
 register("mc-prediction", mc_prediction.ALGORITHM)
 register("value-iteration", value_iteration.ALGORITHM)
