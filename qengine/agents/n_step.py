@@ -57,8 +57,10 @@ class NStepSarsa(Agent):
             line = Line(text, count=len(self.waiting), n=self.settings.n)
             return Report([line], trail=_cells(list(self.waiting)))
         steps, ahead, target = self.made[0]
-        report = return_report(steps[0][:2], step.old, target, step.rates)
-        report.lines.insert(0, _return_line([each[2] for each in steps], ahead, step.rates.gamma))
+        total = _return_line([each[2] for each in steps], ahead, step.rates.gamma)
+        report = return_report(steps[0][:2], step.old, total.values["target"], step.rates)
+        report.lines.insert(0, total)
+        report.target = target
         text = translatable("That is for going {action} at {cell}. Steps since: {count}.")
         line = Line(text, action=Move(steps[0][1]), cell=Cell(steps[0][0]), count=len(steps))
         report.trail, report.next_value = _cells(steps), ahead

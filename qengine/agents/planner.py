@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from math import fsum
-from typing import cast
 
 from ..planning.optimum import look_ahead
 from ..rules import Rates
@@ -95,10 +94,7 @@ class Planner(Agent):
     def report(self, step: Step) -> Report:
         moves = {a: self.world.outcomes[step.state][a] for a in self.shown_actions(step.state)}
         sums = {action: self._worth(moves[action], step.rates.gamma) for action in moves}
-        q = [
-            cast(float, sums[a].values["target"]) if a in sums else 0.0
-            for a in range(self.world.actions)
-        ]
+        q = [sums[a].values["target"] if a in sums else 0.0 for a in range(self.world.actions)]
         lines = [Line("↑→↓←"[a] + " " + line.text, **line.values) for a, line in sums.items()]
         read = {o.next_state: None for possible in moves.values() for o in possible if not o.ended}
         where = Line(

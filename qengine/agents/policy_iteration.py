@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..planning.greedy import optimal_actions
 from ..settings import Settings
+from ..spec import Spec
 from ..text.lines import Line, Move
 from ..text.wording import translatable
 from ..world import GridWorld, Random
@@ -12,9 +13,6 @@ from .fixed_policy import POLICY
 from .planner import planning_algorithm
 from .policy_evaluation import PolicyEvaluation
 from .report import Step
-
-# With γ = 1, the values of a policy that never ends never settle. Improving it is the cure.
-_MOST_SWEEPS_A_POLICY = 200
 
 
 class PolicyIteration(PolicyEvaluation):
@@ -36,7 +34,8 @@ class PolicyIteration(PolicyEvaluation):
         super().end_episode()
         self.sweeps_of_policy = 0 if self.is_improving else self.sweeps_of_policy + 1
         has_settled = self.sweeps_of_policy and self.largest_change <= self.settings.theta
-        self.is_improving = bool(has_settled) or self.sweeps_of_policy == _MOST_SWEEPS_A_POLICY
+        # With γ = 1, the values of a policy that never ends never settle. Improving it is the cure.
+        self.is_improving = bool(has_settled) or self.sweeps_of_policy >= self.settings.eval_sweeps
 
     def shown_actions(self, state: int) -> Sequence[int]:
         return range(self.world.actions) if self.improved else super().shown_actions(state)
@@ -59,5 +58,16 @@ ALGORITHM = planning_algorithm(
     translatable("Policy iteration"),
     PolicyIteration,
     translatable("Evaluates a policy, makes it greedy, and repeats."),
-    own={"policy": POLICY, "theta": THETA},
+    own={
+        "policy": POLICY,
+        "theta": THETA,
+        "eval_sweeps": Spec(
+            50,
+            translatable("Sweeps a policy"),
+            translatable("The most sweeps spent on evaluating one policy."),
+            1,
+            10_000,
+            live=True,
+        ),
+    },
 )

@@ -211,7 +211,7 @@ class Result:
     def _of_control(self) -> list[str]:
         value, optimum = format_number(self.start_value, 6), self._optimum()
         lines = [self.policy, "", self.path.describe()]
-        if self.run.agent.holds == "q":
+        if self.run.agent.holds == "q" and REGISTRY[self.settings.algo].kind == "control":
             lines.append(_("max Q(S,·): {value}", value=value))
         else:
             lines.append(_("V(S):       {value}", value=value))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from math import floor, log10
+from typing import Any
 
 from .numbers import format_number
 from .wording import parts
@@ -9,7 +10,6 @@ from .wording import parts
 # A text, and the idea that it stands for, which gives its colour.
 Piece = tuple[str, str]
 _DIGITS = 4
-_SPARE_DECIMALS = 3
 _MOST_DIGITS = 13
 
 
@@ -28,7 +28,7 @@ class Move(int):
 class Line:
     """`Line("old {old}", old=0.5)`. A float takes the colour of its slot: old, or old1, old2…"""
 
-    def __init__(self, text: str, /, **values: object) -> None:
+    def __init__(self, text: str, /, **values: Any) -> None:
         self.text, self.values = text, values
 
     def pieces(self, name: Callable[[object], str] = str) -> list[Piece]:
@@ -57,12 +57,12 @@ def adding_up(
     """The numbers of a sum as they are printed, so that a reader who redoes it gets the same.
 
     `work` takes the amounts and factors by name and gives the results. Amounts and results share
-    their decimals: the fewest at which the printed sum is also the true one, within reason.
+    their decimals: enough for four digits, or one more if only then the results are the true ones.
     """
     exact = work(**amounts, **factors)
     largest = max(map(abs, [*amounts.values(), *exact.values()]))
     fewest = max(0, _DIGITS - 1 - floor(log10(largest))) if largest else 0
-    for spare in range(_SPARE_DECIMALS + 1):
+    for spare in (0, 1, 0):
         given = {name: round(value, fewest + spare) for name, value in amounts.items()}
         given |= {name: float(f"{x:.{_DIGITS + spare}g}") for name, x in factors.items()}
         results = {name: round(value, fewest + spare) for name, value in work(**given).items()}
