@@ -1,5 +1,6 @@
 """The lab for everyone: keyboard, screen readers, small and large screens."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -114,3 +115,17 @@ def test_the_arithmetic_never_pulls_the_tabs_back_up(open_page):
         }"""
     )
     assert sum(later < earlier for earlier, later in pairwise(heights)) == 0
+
+
+def test_a_brush_is_one_press_from_the_grid_and_forced_colours_keep_the_swatches(open_page):
+    page = open_page("map=S../..G", forced_colors="active")
+    open_tab(page, "World")
+    page.get_by_role("button", name="Pit", exact=True).press("Enter")
+    for key in ("ArrowRight", "Enter", "ArrowRight", "1", "Enter"):
+        page.keyboard.press(key)
+    wait_for(page, "s.settings.map === 'SP#/..G'")
+    colours = page.locator(".brushes .swatch").evaluate_all(
+        "(swatches) => swatches.map((swatch) => getComputedStyle(swatch).backgroundColor)"
+    )
+    assert len(set(colours)) == len(colours) > 6
+    expect(page.locator("#ramp")).to_have_css("background-image", re.compile("gradient"))

@@ -81,8 +81,8 @@ function renderCounters(frame: Frame): void {
   for (const [name, text] of Object.entries(texts)) setText(byId(`readout-${name}`), text);
   // Under decay, the slider has where a rate began, and its label where it has got to.
   for (const rate of ["alpha", "epsilon"] as const) {
-    const decays = frame.settings[`${rate}_decay`] !== 1, readout = byId(`readout-${rate}`);
-    setText(readout, decays ? t("now {value}", { value: formatNumber(frame[rate], 2) }) : "");
+    const now = t("now {value}", { value: formatNumber(frame[rate], 3) });
+    setText(byId(`readout-${rate}`), frame[rate] === frame.settings[rate] ? "" : now);
   }
 }
 

@@ -1,0 +1,165 @@
+"""The lab grows with the lesson: the first screen, following the text, and the Full lab."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab_page import open_tab, press, state, type_into, wait_for
+
+LAPTOP, UPRIGHT, SIDEWAYS = (1366, 768), (390, 844), (844, 390)
+CONTROLS = "#lab :is(button, select, input, textarea, summary, a):visible"
+
+
+def read(page, section):
+    page.evaluate("(id) => document.getElementById(id).scrollIntoView()", section)
+    settle(page)
+
+
+def settle(page):
+    page.evaluate("async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }")
+
+
+def painted_height(page):
+    """Of the grid itself, which may not fill its canvas."""
+    return page.locator("#grid").evaluate(
+        """(grid) => {
+          const { data } = grid.getContext("2d").getImageData(grid.width / 3, 0, 1, grid.height);
+          return data.filter((alpha, at) => at % 4 === 3 && alpha).length / devicePixelRatio;
+        }"""
+    )
+
+
+def expect_fixed_controls(page):
+    lab = page.locator("#lab")
+    for name in ("Step", "Run", "Pause", "Reset", "+100 episodes"):
+        expect(lab.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    expect(lab.get_by_label("Speed")).to_be_in_viewport(ratio=1)
+
+
+@pytest.fixture(scope="module")
+def shared(open_shared_page):
+    page = open_shared_page(size=LAPTOP, reduced_motion="reduce")
+    expect(page.locator(".prose > :not(.laid-out)")).to_have_count(0)
+    return page
+
+
+@pytest.fixture
+def page(shared):
+    shared.mouse.move(0, 0)
+    shared.evaluate("scrollTo(0, 0)")
+    settle(shared)
+    return shared
+
+
+def test_the_first_screen_is_a_grid_a_few_buttons_and_the_first_paragraph(page, axe):
+    assert page.locator(CONTROLS).all_inner_texts() == ["Full lab", "Run", "Pause", "Step", "Reset"]
+    assert painted_height(page) >= 0.6 * LAPTOP[1]
+    assert not re.search(r"[α-ω≥←]|\bQ\b", page.locator("#lab").inner_text())
+    expect(page.locator(".prose > p").first).to_be_in_viewport(ratio=1)
+    assert axe(page, "#lab") == []
+
+
+def test_each_section_brings_its_panel_and_scrolling_changes_no_run(page, axe):
+    press(page, "Step")
+    page.mouse.move(0, 0)
+    before, buttons = wait_for(page, "s.step"), page.locator("#step").bounding_box()
+    read(page, "one-step")
+    expect(page.locator("#arithmetic")).to_be_in_viewport(ratio=1)
+    assert "ε" not in page.locator("#lab").inner_text()
+    sliders = {"epsilon": "ε exploration", "gamma": "γ discount", "alpha": "α step size"}
+    for section, label in sliders.items():
+        expect(page.get_by_role("slider", name=label)).to_be_hidden()
+        read(page, section)
+        expect(page.get_by_role("slider", name=label)).to_be_in_viewport(ratio=1)
+        assert page.locator("#step").bounding_box() == buttons
+    assert axe(page, "#lab") == []
+    assert (state(page)["link"], state(page)["run"]) == (before["link"], before["run"])
+
+
+def test_nothing_moves_under_a_pointer(page):
+    read(page, "epsilon")
+    slider = page.get_by_role("slider", name="ε exploration")
+    slider.hover()
+    place = slider.bounding_box()
+    read(page, "one-step")
+    assert slider.bounding_box() == place
+    page.mouse.move(0, 0)
+    expect(slider).to_be_hidden()
+
+
+def test_scrolling_does_not_send_a_half_typed_value(page):
+    read(page, "epsilon")
+    box = page.get_by_role("textbox", name="ε exploration")
+    box.fill("0.")
+    read(page, "one-step")
+    expect(box).to_be_focused()
+    assert state(page)["settings"]["epsilon"] == 0.2
+    box.fill("0.2")
+    box.blur()
+
+
+def test_a_link_in_the_text_lends_the_full_lab_until_the_next_section(page):
+    read(page, "epsilon")
+    page.evaluate("location.hash = 'epsilon=0.3'")
+    wait_for(page, "s.settings.epsilon === 0.3")
+    expect_fixed_controls(page)
+    read(page, "gamma")
+    expect(page.locator("#hundred")).to_be_hidden()
+
+
+def test_the_full_lab_is_remembered_only_when_chosen_and_can_take_the_window(open_page):
+    page = open_page(size=LAPTOP, reduced_motion="reduce")
+    press(page, "Step")
+    page.wait_for_url(re.compile("steps="))
+    page.reload()
+    switch = page.get_by_role("button", name="Full lab")
+    expect(page.locator("html")).to_have_attribute("data-engine", "ready")
+    expect(switch).to_have_attribute("aria-pressed", "false")
+
+    place = switch.bounding_box()
+    switch.click()
+    assert switch.bounding_box() == place
+    assert page.get_by_role("tab").all_inner_texts() == ["Learn", "World", "Inspect", "Share"]
+    read(page, "gamma")
+    press(page, "Whole window")
+    assert page.locator("#lab").bounding_box() == {"x": 0, "y": 0, "width": 1366, "height": 768}
+    press(page, "Whole window")
+    expect(page.locator("#gamma")).to_be_in_viewport()
+
+    other = page.context.new_page()
+    other.goto(page.url.partition("#")[0])
+    expect(other.locator("#hundred")).to_be_visible()
+
+
+def test_a_link_with_settings_shows_the_fixed_controls_and_the_rates_under_decay(open_page):
+    page = open_page("alpha_decay=0.5&episodes=2", size=(1280, 720))
+    expect(page.locator("#readout-alpha")).to_have_text("now 0.125")
+    expect(page.locator("#readout-epsilon")).to_be_empty()
+    for size in (LAPTOP, (1920, 1080), (1024, 768), UPRIGHT, SIDEWAYS):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        expect_fixed_controls(page)
+
+    page.set_viewport_size({"width": 1280, "height": 720})
+    top = page.locator(".tab-bar").bounding_box()["y"]
+    for tab in ("World", "Inspect", "Share", "Learn"):
+        open_tab(page, tab)
+        assert page.locator(".tab-bar").bounding_box()["y"] == top
+    type_into(page, "α decay", "1")
+    expect(page.locator("#readout-alpha")).to_have_text("now 0.125")
+
+
+def test_on_a_phone_the_text_is_near_and_a_demo_fits_either_way_up(open_page):
+    page = open_page(size=UPRIGHT, has_touch=True, reduced_motion="reduce")
+    for width, height in (UPRIGHT, SIDEWAYS):
+        page.set_viewport_size({"width": width, "height": height})
+        top = page.locator(".prose > p").first.evaluate("(text) => text.offsetTop")
+        assert top < 2 * height - 60
+        for demo, panel in (("1", "#arithmetic"), ("8", ".chart-box:visible")):
+            page.get_by_role("button", name=f"Play demo {demo}", exact=True).tap()
+            expect(page.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
+            for part in ("#grid", "#lab-caption", panel):
+                expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+            assert page.locator("#grid").bounding_box()["height"] > 0.35 * height
+            page.locator("#lab-caption").press("Escape")
+            expect(page.locator("#lab-caption")).to_be_hidden()
