@@ -54,8 +54,6 @@ def contribute(project: Project) -> Contribution:
         context={
             "lab": {
                 "specs": SPECS,
-                "worlds": world_names(project.worlds),
-                "algorithms": ALGORITHMS,
                 "world_menu": _world_menu(project, world),
                 "algorithm_menu": _algorithm_menu(project, algo),
                 "sliders": _SLIDERS,

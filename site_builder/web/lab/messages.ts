@@ -110,7 +110,6 @@ export class Messages {
 }
 
 function labelOf(control: Element): string {
-  const field = control.closest(".field, .slider");
-  return field?.querySelector("label, span:only-of-type")?.textContent ??
-    (control.matches("select") ? control.ariaLabel! : "");
+  const label = control.closest(".field, .slider")?.querySelector("label, .field > span");
+  return label?.textContent ?? (control.matches("select") ? control.ariaLabel! : "");
 }

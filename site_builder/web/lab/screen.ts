@@ -25,6 +25,7 @@ const asked = {
 let keepsFull = stored("sessionStorage") ?? stored("localStorage") ?? false;
 /** For or against the Full lab, until other panels are asked for. */
 let exception: boolean | null = null;
+let demoHold: "firm" | "until-next-section" | "released" = "firm";
 let hasArrived = false, shown = BARE;
 
 /** Obey an address's `view` and `panels`. A new link with settings opens the Full lab. */
@@ -58,21 +59,27 @@ export function followSection(names?: string): void {
 export function followDemo(panels: string[] | null): void {
   const own = matchMedia(CRAMPED).matches ? panels?.slice(0, 1) : panels && ["run", ...panels];
   asked.demo = own ? ["grid", ...own] : null;
-  exception = null;
+  [exception, demoHold] = [null, "firm"];
   root.classList.toggle("demo-showing", !!panels);
   render();
 }
 
-/** The reader has read on, so a Full lab that a link in the text opened gives way. */
-export function endException(): void {
-  if (asked.link ?? asked.demo ?? asked.view) return;
-  exception = null;
+/** A demo that has ended, or that the reader has taken over, holds its panels only so long. */
+export function setDemoIdle(isIdle: boolean): void {
+  demoHold = isIdle ? "until-next-section" : "firm";
+  render();
+}
+
+/** The reader has come to another section, and what was lent to the last one gives way. */
+export function readOn(): void {
+  if (demoHold === "until-next-section") demoHold = "released";
+  if (!imposed()) exception = null;
   render();
 }
 
 export function toggleFullLab(): void {
   exception = !isFullLab();
-  if (!(asked.link ?? asked.demo ?? asked.view)) {
+  if (!imposed()) {
     keepsFull = exception;
     store("sessionStorage", keepsFull);
     store("localStorage", keepsFull);
@@ -93,11 +100,15 @@ export function onScreenChange(listener: () => void): void {
   listeners.push(listener);
 }
 
+function imposed(): string[] | null {
+  return asked.link ?? (demoHold === "released" ? null : asked.demo) ?? asked.view;
+}
+
 function wanted(): string[] {
   const lab = document.getElementById("lab");
   const opening = lab?.dataset.opening ?? "";
   const ofText = keepsFull ? FULL : asked.section ?? [...BARE, ...panelsIn(opening)];
-  const panels = asked.link ?? asked.demo ?? asked.view ?? ofText;
+  const panels = imposed() ?? ofText;
   if (exception ?? panels.includes("full")) return FULL;
   return panels.includes("full") ? [...BARE, "update"] : panels;
 }

@@ -1,5 +1,5 @@
 /** The strip under the grid that narrates a demo. */
-import { followDemo } from "../lab/screen.ts";
+import { followDemo, setDemoIdle } from "../lab/screen.ts";
 import { byId, element, setPressed, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import { type Beat, goesOnByItself, type Script } from "./script.ts";
@@ -70,6 +70,7 @@ export class Caption {
   approach(at: number, beats: Beat[]): void {
     this.stopCountdown();
     this.box.dataset.state = "moving";
+    setDemoIdle(at === beats.length - 1);
     setText(this.count, `${at + 1} / ${beats.length}`);
     this.autoplay.hidden = !goesOnByItself(at, beats);
     setText(this.next, t("Next"));
@@ -92,6 +93,7 @@ export class Caption {
   standBy(): void {
     this.stopCountdown();
     this.box.dataset.state = "standing-by";
+    setDemoIdle(true);
     this.say(t("You have the controls. Resume takes the lab back to the demo."));
     setText(this.next, t("Resume"));
   }

@@ -1,7 +1,7 @@
 /** Beside the text, the lab shows the panels of the section being read. */
 import { all, byId } from "../../ui/dom.ts";
 import { oncePerScreenFrame } from "../../ui/pacing.ts";
-import { endException, followSection } from "../screen.ts";
+import { followSection, readOn } from "../screen.ts";
 
 /** How far down the window the reader is taken to be reading. */
 const READING_LINE = 0.45;
@@ -26,7 +26,7 @@ export function startFollowing(): void {
     if (getComputedStyle(lab).position !== "sticky" || lab.querySelector(".typing")) return;
     const mark = markBeingRead();
     if (mark === shown) return;
-    if (!pointedAt) endException();
+    if (!pointedAt) readOn();
     const before = placeUnderPointer();
     followSection(mark?.dataset.panels);
     // Nothing moves under a pointer: then the change waits until the pointer has left.

@@ -90,5 +90,5 @@ function lineElement(line: Line): HTMLElement {
   const pieces = line.map(([text, term]) =>
     term ? element("span", { class: `term-${term}` }, text) : text
   );
-  return element("p", {}, ...pieces);
+  return element("p", String(line).includes("ε") ? { class: "with-epsilon" } : {}, ...pieces);
 }
