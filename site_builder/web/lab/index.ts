@@ -40,7 +40,7 @@ function onceInView(): Promise<unknown> | null {
   if (window === parent) return null;
   return new Promise((resolve) => {
     new IntersectionObserver((entries) => entries.some((each) => each.isIntersecting) && resolve(0))
-      .observe(document.documentElement);
+      .observe(byId("lab"));
     addEventListener("focusin", resolve);
   });
 }
