@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.editing import Q_LEARNING, RULE, button, open_editor, submit, write
 from tests.browser.lab_page import cpython_q, open_tab, press, type_into, wait_for
+from tests.browser.reading import turn_to
 from tests.browser.test_compare import finish, press_run
 
 PHONE = {"size": (390, 844), "has_touch": True, "reduced_motion": "reduce"}
@@ -74,7 +75,7 @@ def test_retyping_epsilon_undoes_its_decay_and_a_typed_map_outlives_a_resize(ope
     assert wait_for(page, "s.episode === 200")["epsilon"] == pytest.approx(0.3 * 0.99**200)
     type_into(page, "ε exploration", "0.3")
     wait_for(page, "s.epsilon === 0.3")
-    open_tab(page, "Edit map")
+    open_tab(page, "World")
     page.locator("#map-text").fill("S.G")
     type_into(page, "Rows", "7")
     wait_for(page, "s.grid.rows.length === 7")
@@ -83,9 +84,10 @@ def test_retyping_epsilon_undoes_its_decay_and_a_typed_map_outlives_a_resize(ope
 
 def test_on_a_phone_the_grid_comes_to_a_link_and_stays_beside_its_tools(open_page):
     page = open_page(**PHONE)
-    page.get_by_role("link", name="the frozen lake").click()
+    turn_to(page, 'a[href^="#world=frozen-lake"]').last.click()
     wait_for(page, "s.settings.world === 'frozen-lake'")
     expect(page.locator("#grid")).to_be_in_viewport(ratio=0.99)
-    open_tab(page, "Drive")
+    open_tab(page, "Learn")
+    press(page, "Drive")
     press(page, "Move up")
     expect(page.locator("#grid")).to_be_in_viewport(ratio=0.99)

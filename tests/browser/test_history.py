@@ -36,7 +36,7 @@ def phone(open_shared_page):
 
 def reload(page):
     page.reload()
-    page.wait_for_selector("html[data-engine=ready]")
+    page.wait_for_selector("html[data-engine=ready]", state="attached")
 
 
 def scrub(page, end):

@@ -3,9 +3,12 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 import qengine
-from tests.browser.lab_page import press, wait_for
+from tests.browser.editing import code_box, write, written
+from tests.browser.lab_page import open_tab, press, wait_for
+from tests.slow_server import serve_slowly
 
 ROUNDS, ACTS_PER_ROUND = 12, 100
 SIZES = [(1280, 720), (390, 844), (1920, 1080), (700, 500)]
@@ -24,17 +27,20 @@ MONKEY = """async ([seed, count]) => {
     "gamma=1&step_reward=1&show=optimal", "world=noisy&algo=replay&changes=5:alpha:0.9&steps=9",
   ];
   // Those that open a dialog or a file chooser have tests of their own.
-  const leftOut = "#open-file, #open-compare, #open-editor, #save-file, [id^=export], [id^=copy]";
+  const leftOut = "[id^=open-], #save-file, [id^=export], [id^=copy], #full-screen, " +
+    "[data-download-page]";
   const acts = [
     ...Array(5).fill(() => pick(visible(`#lab button:not(${leftOut})`)).click()),
     () => pick(visible("#lab [type=checkbox]"))?.click(),
     () => {
       const select = pick(visible("#lab select"));
+      if (!select) return;
       select.value = pick([...select.options].filter((option) => !option.disabled)).value;
       fire(select, "input", "change");
     },
     () => {
       const slider = pick(visible("#lab [type=range]"));
+      if (!slider) return;
       slider.value = random() * slider.max;
       fire(slider, "input", "change");
     },
@@ -73,7 +79,7 @@ def test_no_error_no_stuck_control_and_the_link_still_gives_the_screen(open_page
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] * draw.random())
         page.mouse.up()
 
-        page.get_by_role("tab", name="Charts").click()
+        open_tab(page, "Learn")
         press(page, "Pause")
         page.wait_for_selector("html[data-engine=ready]")
         page.wait_for_timeout(200)
@@ -85,3 +91,138 @@ def test_no_error_no_stuck_control_and_the_link_still_gives_the_screen(open_page
     wait_for(page, "s.total_steps === 0")
     press(page, "Step")
     wait_for(page, "s.total_steps === 1")
+
+
+# What is on screen, once nothing moves. The browser's own key tells one entry from another.
+SCREEN = """async () => {
+  const look = () => {
+    const s = qlab.state(), caption = document.getElementById("lab-caption");
+    const line = [...document.querySelectorAll(".prose > *")]
+      .find((block) => block.offsetHeight && block.getBoundingClientRect().bottom > 0);
+    const isStill = document.documentElement.dataset.engine === "ready" && !s.job &&
+      !document.querySelector(".opening, #lab-caption:not([hidden])[data-state=moving]");
+    const isDemo = !caption.hidden && caption.dataset.state === "arrived";
+    return isStill && JSON.stringify({
+      entry: navigation.currentEntry.key,
+      run: { link: s.link, q: s.q, future: s.future, earlier: s.previous?.reward },
+      demo: isDemo && [...caption.querySelectorAll(".kicker, .caption-count")]
+        .map((part) => part.textContent).join(" "),
+      dialogs: [...document.querySelectorAll("dialog[open]")].map((dialog) => dialog.id),
+      place: [line.textContent.slice(0, 40), Math.round(line.getBoundingClientRect().top / 8)],
+    });
+  };
+  for (let last, now, same = 0;; last = now) {
+    await new Promise((go) => setTimeout(go, 30));
+    same = (now = look()) && now === last ? same + 1 : 0;
+    if (same === 5) return JSON.parse(now);
+  }
+}"""
+
+
+class Wanderer:
+    """A reader who mixes everything, and a model of what they must find again."""
+
+    def __init__(self, page, draw):
+        self.page, self.draw = page, draw
+        self.screen = self.look()
+        self.left, self.draft, self.done = {}, None, []
+        # Entries that hold one run share its progress: going back through the text never rewinds.
+        self.run_of, self.run = {}, 0
+
+    def look(self):
+        return self.page.evaluate(SCREEN)
+
+    def take_turn(self):
+        dialogs = self.screen["dialogs"]
+        moves = [self.back, self.back, self.forward, self.close if dialogs else self.scroll]
+        if "editor" in dialogs:
+            moves += [self.type_code]
+        elif not dialogs:
+            moves += [self.contents, self.link, self.demo, self.train, self.reset, self.tabs]
+            moves += [self.compare, self.editor, *[self.next_beat] * 3 * bool(self.screen["demo"])]
+        self.make(self.draw.choice(moves))
+
+    def make(self, move):
+        before = self.left[self.screen["entry"]] = self.screen
+        self.run_of[before["entry"]] = self.run
+        self.done.append(move.__name__)
+        move()
+        now = self.screen = self.look()
+        if move in (self.back, self.forward, self.reload):
+            expected, run = self.left[now["entry"]], self.run_of[now["entry"]]
+            if run == self.run and not expected["demo"]:
+                expected = expected | {"run": before["run"]}
+            assert now == expected, self.done
+            self.run = run
+        elif move in (self.link, self.demo, self.reset, self.next_beat) or before["demo"]:
+            self.run = len(self.done) if now["entry"] != before["entry"] else self.run
+        if move in (self.scroll, self.contents, self.tabs, self.compare, self.editor, self.close):
+            assert now["run"] == before["run"], self.done
+        if self.draft and "editor" in now["dialogs"]:
+            assert written(self.page) == self.draft, self.done
+
+    def back(self):
+        self.page.evaluate("() => navigation.canGoBack && navigation.back().finished")
+
+    def forward(self):
+        self.page.evaluate("() => navigation.canGoForward && navigation.forward().finished")
+
+    def reload(self):
+        self.page.reload()
+
+    def scroll(self):
+        self.page.evaluate("(top) => scrollTo(0, top)", self.draw.randrange(600, 4000))
+
+    def click_one(self, selector):
+        self.draw.choice(self.page.locator(selector).all()).dispatch_event("click")
+
+    def contents(self):
+        self.click_one("#outline a")
+
+    def link(self):
+        self.page.evaluate(
+            "(seed) => { location.hash = `seed=${seed}&episodes=9` }", len(self.done)
+        )
+
+    def demo(self):
+        self.click_one(":is(#demo-1, #demo-2, #demo-3, #demo-4) .play")
+
+    def next_beat(self):
+        self.click_one(".caption-next")
+
+    def train(self):
+        self.click_one("#step, #hundred")
+
+    def reset(self):
+        self.click_one("#reset")
+
+    def tabs(self):
+        self.click_one("#lab [role=tab]")
+
+    def compare(self):
+        self.click_one("#open-compare")
+        expect(self.page.locator("#compare-dialog")).to_be_visible()
+
+    def editor(self):
+        self.click_one("#open-editor")
+        expect(code_box(self.page)).to_be_visible()
+
+    def type_code(self):
+        self.draft = f"draft = {len(self.done)}"
+        write(self.page, self.draft)
+
+    def close(self):
+        self.click_one("dialog[open] :is(#compare-close, #editor-close)")
+
+
+def test_back_forward_and_reload_give_every_screen_as_it_was_left(open_page, built_page):
+    with serve_slowly(built_page, 10**10) as address:
+        page = open_page("seed=1&episodes=5", url=address, reduced_motion="reduce")
+        expect(page.locator(".prose > :not(.laid-out)")).to_have_count(0)
+        reader = Wanderer(page, random.Random(1))
+        # Chromium keeps 50 entries.
+        for turn in range(1, 76):
+            reader.take_turn()
+            if turn % 25 == 0:
+                reader.make(reader.reload)
+    assert {"type_code", "compare", "next_beat", "forward"} <= set(reader.done)

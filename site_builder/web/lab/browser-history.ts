@@ -22,7 +22,11 @@ export class BrowserHistory implements Browser {
     for (const type of ["pagehide", "beforeunload"]) addEventListener(type, () => owner.write());
     addEventListener("scroll", () => {
       const { held } = this;
-      if (held && held.scroll !== scrollY && held.height === pageHeight()) this.held = null;
+      if (held && held.scroll !== scrollY) {
+        // After a reload, Firefox may yet go to the address's anchor.
+        if (isAtAnchor()) this.goToPlace(held.place);
+        else if (held.height === pageHeight()) this.held = null;
+      }
       owner.scrolled();
     });
     new ResizeObserver(() => this.held && this.goToPlace(this.held.place)).observe(document.body);
@@ -146,6 +150,12 @@ export function isBesideText(): boolean {
 
 function blocks(): HTMLElement[] {
   return all(".prose > *");
+}
+
+function isAtAnchor(): boolean {
+  const anchor = document.querySelector(":target");
+  const margin = anchor && parseFloat(getComputedStyle(anchor).scrollMarginTop);
+  return !!anchor && Math.abs(anchor.getBoundingClientRect().top - margin!) < 1;
 }
 
 function pageHeight(): number {
