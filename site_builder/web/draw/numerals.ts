@@ -23,6 +23,8 @@ export interface Numbers {
   largest: number;
   largestBest: number;
   areWhole: boolean;
+  /** Whether some cell has a minus sign on both sides. */
+  isCrowded: boolean;
 }
 
 const read = new WeakMap<Picture, Numbers>();
@@ -43,13 +45,16 @@ export function numbersOf(picture: Picture): Numbers {
       )
     );
     const areWhole = picture.palette === "amount" && !all.some((value) => value % 1);
-    read.set(picture, { all, perCell, best, largest, largestBest, areWhole });
+    const isCrowded = all.some((value, index) =>
+      index % 4 === 1 && value < 0 && all[index + 2] < 0
+    );
+    read.set(picture, { all, perCell, best, largest, largestBest, areWhole, isCrowded });
   }
   return read.get(picture)!;
 }
 
 export function numeralsFor(picture: Picture, cell: number, least: number): Numerals {
-  const { perCell, largest, largestBest, areWhole } = numbersOf(picture);
+  const { perCell, largest, largestBest, areWhole, isCrowded } = numbersOf(picture);
   // Three digits of a typical value. One far larger than the rest must not round them away.
   const decimals = areWhole ? 0 : Math.max(0, 2 - Math.floor(Math.log10(picture.scale * 1.001)));
   const fewer = Math.max(0, decimals - 1);
@@ -57,11 +62,12 @@ export function numeralsFor(picture: Picture, cell: number, least: number): Nume
     const extreme = count === 4 ? largest : largestBest, write = fixedFormat(places, extreme);
     // Room for a minus is always kept, so that the first negative value changes nothing.
     const ems = textWidth(write(areWhole ? extreme : -extreme), 1);
-    const room = count === 4 ? (cell - 16) / 2 : perCell === 4 ? 0.8 * cell - 3 : 0.92 * cell - 3;
+    const gaps = (isCrowded ? 2.5 : 1.4) * least;
+    const room = count === 4 ? (cell - gaps) / 2 : perCell === 4 ? 0.8 * cell - 3 : 0.92 * cell - 3;
     const wanted = count === 4 ? 0.115 * cell : (perCell === 4 ? 0.2 : 0.25) * cell;
     const size = Math.min(Math.max(least, wanted), room / ems, cell / 2.7);
     if (size < atLeast) return null;
-    const width = ems * size, margin = Math.max(1, Math.min(0.05 * cell, 0.18 * cell - width / 2));
+    const width = ems * size, margin = Math.min(0.05 * cell, 0.25 * (cell / 2 - width) - 1);
     const inset = (own: number) => margin + 0.4 * width + 0.1 * own;
     // A value that nothing has touched is a plain 0, unlike one that only rounds to it.
     return { count, size, write: (value) => value ? write(value) : "0", width, inset };

@@ -37,8 +37,9 @@ export const BASELINE = 0.36;
 export function textWidth(text: string, size: number): number {
   let ems = 0;
   for (const letter of text) {
-    const isNarrow = ".,:′ ()iljtfr".includes(letter);
-    ems += isNarrow ? 0.31 : letter >= "\u2e80" ? 1 : letter >= "A" && letter <= "Z" ? 0.72 : 0.6;
+    if (".,:′ ()iljtfr".includes(letter)) ems += 0.3;
+    else if (letter >= "\u2e80") ems += 1;
+    else ems += /[a-z]/.test(letter) ? 0.59 : /[A-Z]/.test(letter) ? 0.72 : 0.635;
   }
   return ems * size;
 }
