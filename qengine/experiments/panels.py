@@ -11,7 +11,7 @@ PANELS = (
     *(f"{chart}-chart" for chart in CHARTS),
 )
 # These have a panel of their own, or the editor, in place of a single control.
-WITHOUT_CONTROL = ("map", "code")
+WITHOUT_CONTROL = ("map", "code", "code_version")
 
 
 def read_panels(text: str) -> tuple[str, ...]:
