@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from site_builder.support.cache import cache_path, cached, fingerprint, store
 from site_builder.support.progress import step
@@ -14,7 +16,8 @@ from site_builder.support.toolchain import npm_file, toolchain_key
 INTER = "inter-ui"
 SERIF = "@fontsource-variable/source-serif-4"
 MATHS = "@fontsource/stix-two-math"
-FONT_PACKAGES = (INTER, SERIF, MATHS)
+# Those whose own notice is right. The serif's is in licences/runtime.toml.
+FONT_PACKAGES = (INTER, MATHS)
 _INTER_FILE = "variable/InterVariable.woff2"
 
 _WEIGHTS = (400, 700)
@@ -79,7 +82,7 @@ def _faces(used: set[int]) -> Iterator[_Face]:
         for style in ("normal", "italic") if characters else ():
             file = f"files/source-serif-4-{script}-wght-{style}.woff2"
             descriptors = f"{_Face.descriptors}unicode-range:{ranges};"
-            yield _Face("Source Serif 4 Variable", SERIF, file, characters, style, descriptors)
+            yield _Face("Lesson Serif", SERIF, file, characters, style, descriptors)
 
 
 def _parse_ranges(ranges: str) -> set[int]:
@@ -106,6 +109,13 @@ def _cut(face: _Face) -> bytes:
         if "fvar" in font:
             axes = {axis.axisTag: None for axis in font["fvar"].axes}
             instantiateVariableFont(font, axes | {"wght": _WEIGHTS}, inplace=True)
+        _rename(font["name"].names)
         output = io.BytesIO()
         font.save(output)
         return output.getvalue()
+
+
+def _rename(records: list[Any]) -> None:
+    """The Open Font License keeps Adobe's reserved name for the unchanged font."""
+    for record in records:
+        record.string = re.sub(r"Source( ?)Serif ?4", r"Lesson\1Serif", str(record))

@@ -75,8 +75,10 @@ def test_fonts_cover_the_text_and_the_maths_font_keeps_its_table():
         font = TTFont(io.BytesIO(base64.b64decode(data)))
         covered.setdefault(family, set()).update(map(chr, font.getBestCmap()))
         tables[family] = font.keys()
+        # Only the copyright notice may hold Adobe's reserved name.
+        assert {name.nameID for name in font["name"].names if "Source" in str(name)} <= {0}
     assert set("Qαγε−←→Żж") <= covered["Inter Variable"]
-    assert set("Qαγε−Żж") <= covered["Source Serif 4 Variable"]
+    assert set("Qαγε−Żж") <= covered["Lesson Serif"]
     assert set("𝑄𝛼√←") <= covered["Lesson Math"]
     assert "я" not in covered["Inter Variable"]
     assert "MATH" in tables["Lesson Math"]
@@ -90,6 +92,11 @@ def test_notices_cover_what_is_shipped_and_not_the_build_tools():
     assert "PYTHON SOFTWARE FOUNDATION" in notices["CPython"].text
     assert "SIL OPEN FONT LICENSE" in notices["inter-ui"].text.upper()
     assert "Permission" in notices["d3-scale"].text  # Only a dependency's dependency.
+    assert "Adobe" in notices["Lesson"].text
+    everything = "\n".join(notice.text for notice in notices.values())
+    for holder in ("Ma Lin", "Jeffrey Roberson", "Eric Wendelin", "Sun Micro", "Rust Project"):
+        assert holder in everything
+    assert "Google Inc." not in everything
     assert notices.keys().isdisjoint({"esbuild", "linkedom", "axe-core", "numpy"})
 
 

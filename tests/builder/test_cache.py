@@ -1,14 +1,19 @@
 """The per-user cache and the toolchain survive failure, interruption and company."""
 
+import errno
+import os
+import re
 import shutil
 import socket
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from site_builder.support import toolchain
-from site_builder.support.cache import FOLDER_VARIABLE, cached, digest, fingerprint
+from site_builder.support.cache import DAY, FOLDER_VARIABLE, cached, digest, explained, fingerprint
 from site_builder.support.errors import BuildError
 
 
@@ -92,3 +97,53 @@ def test_a_first_build_with_no_network_says_what_it_needs(folder, monkeypatch):
             toolchain.node_modules()
     assert "\n" not in str(error.value)
     assert list(folder.glob("tools/*/inventory.json")) == []
+
+
+def test_a_full_disk_is_not_blamed_on_the_network(folder):
+    log = "error: extracting\n\nCaused by:\n    No space left on device (os error 28)"
+    assert "Free 250 MB" in str(toolchain.install_failure(log, folder))
+
+
+def test_a_librarys_failure_to_write_to_the_cache_names_the_way_out(folder):
+    error = OSError(errno.EROFS, "Read-only file system", str(folder / "templates" / "a.tmp"))
+    assert re.search(f"Read-only file system.*{FOLDER_VARIABLE}", str(explained(error)))
+
+
+def test_what_no_build_has_used_for_a_month_goes(folder):
+    for key in ("used", "unused"):
+        cached("kind", [key], lambda: "first")
+    (folder / "kind" / "notes.txt").write_text("Not the cache's.")
+
+    def pass_days(days):
+        for path in (folder / "kind").iterdir():
+            os.utime(path, (path.stat().st_mtime - days * DAY,) * 2)
+
+    pass_days(200)  # With no build at all, nothing has been passed over.
+    cached("kind", ["used"], never)
+    assert len(entries(folder)) == 2
+    pass_days(2)
+    cached("kind", ["used"], never)
+    assert cached("kind", ["unused"], lambda: "again") == "again"
+    assert (folder / "kind" / "notes.txt").exists()
+
+
+@pytest.mark.parametrize("spoil", [b"the wh", b"\0" * 14, None], ids=["short", "zeros", "gone"])
+def test_a_damaged_npm_file_is_fetched_again(spoil, monkeypatch):
+    def install(home, command):
+        package = home / "node_modules" / ".deno" / "pyodide"
+        package.mkdir(parents=True)
+        (package / "a.wasm").write_bytes(b"the whole file")
+        (home / "node_modules" / "pyodide").symlink_to(package)
+        return subprocess.Popen([sys.executable, "-c", ""], stdin=subprocess.PIPE)
+
+    monkeypatch.setattr(toolchain, "_start", install)
+    file = toolchain.npm_file("pyodide", "a.wasm")
+    file.write_bytes(spoil) if spoil else file.unlink()
+    assert toolchain.npm_file("pyodide", "a.wasm").read_bytes() == b"the whole file"
+
+
+def test_without_deno_the_build_says_what_it_needs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "deno", None)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(BuildError, match=r"needs the program Deno.*QLAB_DENO"):
+        toolchain.node_modules()
