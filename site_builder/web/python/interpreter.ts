@@ -22,6 +22,7 @@ interface Emscripten {
   memory: WebAssembly.Memory;
   stringToNewUTF8(text: string): Pointer;
   UTF8ToString(text: Pointer): string;
+  _emscripten_stack_get_current(): Pointer;
   _free(memory: Pointer): void;
   _Py_DecRef(object: Pointer): void;
   _Py_IsInitialized(): number;
@@ -32,8 +33,10 @@ interface Emscripten {
   _PyObject_CallOneArg(callable: Pointer, argument: Pointer): Pointer;
   _PyObject_GetAttrString(object: Pointer, name: Pointer): Pointer;
   _PyObject_Str(object: Pointer): Pointer;
+  _PyThreadState_Get(): Pointer;
   _PyUnicode_AsUTF8(text: Pointer): Pointer;
   _PyUnicode_FromString(text: Pointer): Pointer;
+  _PyUnstable_ThreadState_SetStackProtection(thread: Pointer, start: Pointer, size: number): number;
 }
 
 export interface Setup {
@@ -59,6 +62,8 @@ export interface Interpreter {
 const KEPT_ERROR_LINES = 30;
 const PAGE_BYTES = 65536;
 const NO_SPACE_LEFT = 51;
+/** A browser's stack gives out long before Python's own. This much fits Chromium's, the smallest. */
+const STACK_BYTES = 208 * 1024;
 
 /**
  * Pyodide's script gets ready while the set-up is still on its way. `onNote` gets each line that
@@ -76,6 +81,12 @@ export async function startInterpreter(
   const { memoryLimit } = await coming;
   limitGrowth(python.memory, memoryLimit);
   limitFiles(python.FS, memoryLimit);
+  const stackEnd = python._emscripten_stack_get_current() - STACK_BYTES;
+  python._PyUnstable_ThreadState_SetStackProtection(
+    python._PyThreadState_Get(),
+    stackEnd,
+    STACK_BYTES,
+  );
 
   function checked(result: Pointer): Pointer {
     if (result) return result;
