@@ -74,3 +74,7 @@ def test_the_download_is_the_page_as_it_was_built(used_page, open_page, built_pa
     assert page.evaluate("document.compatMode") == "CSS1Compat"
     expect(page.locator(".stale")).to_have_count(0)
     page.wait_for_function("() => qlab.state().episode === 3")
+
+
+def test_every_option_has_a_value_that_a_browser_does_not_translate(used_page):
+    assert used_page.locator("option:not([value])").all_text_contents() == []
