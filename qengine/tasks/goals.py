@@ -95,7 +95,13 @@ def judge(goal: Goal, link: str, between_slices: Callable[[], None] = lambda: No
 
     def finding(claim: str) -> Finding:
         evaluation = Evaluation(lookup, WORDS)
-        return Finding(holds=as_condition(evaluation.of(claim)), found=evaluation.findings())
+        holds, seeds = as_condition(evaluation.of(claim)), goal["seeds"]
+        match list(evaluation.found.items()):
+            case [(name, share)] if name.startswith("rate("):
+                found = _("{count} of {seeds} seeds", count=round(share * seeds), seeds=seeds)
+            case _:
+                found = evaluation.findings()
+        return Finding(holds=holds, found=found)
 
     findings = [finding(claim) for claim in goal["claims"]]
     met = all(each["holds"] for each in findings)

@@ -57,7 +57,7 @@ def _mark_student(
             except LabError as error:
                 marks[id] = False, str(error)
                 break
-            except (StopIteration, AttributeError, TypeError, ValueError, LookupError):
+            except Exception:  # Outcomes that the code forged can have any shape, or be missing.
                 marks[id] = False, _("The code interfered with the checker.")
                 break
             if "error" in verdict:

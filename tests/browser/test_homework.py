@@ -1,8 +1,12 @@
 """A homework is set, solved in a browser, handed in, opened elsewhere and marked."""
 
+import gzip
 import json
 import re
+import shutil
 
+import brotli
+import numpy
 import pytest
 from playwright.sync_api import expect
 
@@ -21,7 +25,17 @@ HIDDEN = ("SECRET", "271828", "161803", "323606", "0.31415", "0.4037")
 
 @pytest.fixture(scope="module")
 def built_page(tmp_path_factory):
-    return build(COURSE, tmp_path_factory.mktemp("homework"))
+    folder = tmp_path_factory.mktemp("homework")
+    return build(shutil.copytree(COURSE, folder / "content"), folder)
+
+
+def unpacked(size, text):
+    """The reverse of runtime/packing.py."""
+    digits = numpy.frombuffer(text.replace("~", "<").encode(), numpy.uint8) - ord("#")
+    words = digits.reshape(-1, 5) @ 85 ** numpy.arange(4, -1, -1)
+    data = words.astype("<u4").tobytes()[:size]
+    unpack = gzip.decompress if data.startswith(b"\x1f\x8b") else brotli.decompress
+    return unpack(data).decode("latin-1")
 
 
 def numbers_in(locator):
@@ -72,6 +86,13 @@ def solve_in_the_lab(page):
 def test_nothing_hidden_is_in_the_page(built_page, open_page):
     page = open_page(engine=None, java_script_enabled=False)
     source = built_page.read_text(encoding="utf-8")
+    assets = page.locator("template[id^=asset-]").evaluate_all(
+        """(ends) => ends.map(({ id, dataset }) => [Number(dataset.size), [
+          ...document.querySelectorAll(`[data-asset="${id.slice(6)}"]`)
+        ].map((line) => line.textContent).join("")])"""
+    )
+    source += "".join(unpacked(*asset) for asset in assets)
+    assert "mark_choice" in source
     assert [secret for secret in HIDDEN if secret in source] == []
     assert "total([0, 0, 1], 0.5)" in source
     assert page.locator("[data-homework]").count() == 9
@@ -114,7 +135,8 @@ def test_a_homework_is_solved_handed_in_restored_and_marked(open_page, axe, tmp_
 
     elsewhere = open_page()
     text = file.read_text(encoding="utf-8")
-    expect(give_file(elsewhere, "mine.json", text)).to_contain_text("Zoë 007: 7 of 8 answered")
+    expect(give_file(elsewhere, "mine.json", text)).to_contain_text("the work of Zoë 007")
+    expect(elsewhere.locator("#hand-in-homework")).to_contain_text("7 of 8 answered")
     with elsewhere.expect_download() as again:
         elsewhere.locator("#hand-in-homework").get_by_role("button", name="Hand in").click()
     restored = json.loads(again.value.path().read_text(encoding="utf-8"))
@@ -145,9 +167,11 @@ def test_no_work_is_lost_to_another_name_another_file_or_another_tab(open_page):
     next_week = hand_in("123", {}, homework="week-2")
     expect(give_file(page, "next.json", next_week)).to_contain_text("another homework: week-2")
     older = hand_in("123", {"exercise:double": DOUBLE})
-    expect(give_file(page, "older.json", older)).to_contain_text("3 of 8 answered")
+    expect(give_file(page, "older.json", older)).to_contain_text("the work of 123")
+    expect(card).to_contain_text("3 of 8 answered")
     stranger = hand_in("<b>456</b>", {"quiz:off-policy": ["SARSA"]})
-    expect(give_file(page, "other.json", stranger)).to_contain_text("<b>456</b>: 1 of 8 answered")
+    expect(give_file(page, "other.json", stranger)).to_contain_text("<b>456</b>")
+    expect(card).to_contain_text("1 of 8 answered")
     card.get_by_role("button", name="Undo").click()
     expect(card).to_contain_text("3 of 8 answered")
     expect(own.get_by_label("Your answer")).to_have_value("4")

@@ -74,6 +74,7 @@ def marked(tmp_path_factory):
         "a-vandal": hand_in("Vandal", {"exercise:double": VANDAL}),
         "cut": hand_in("Cut", RIGHT)[:150],
         "formula": code("=1+1", "raise ValueError('x;=2+2\\x1b[2J')"),
+        "shapes": hand_in("Shapes", {item: ["?", "1"] for item in RIGHT}).replace("?", r"\ud800"),
         "zeros": hand_in("007", {}),
         "number": hand_in("20271234", {}),
         "next-week": hand_in("Early", {"quiz:later": "0.59049"}, homework="week-2"),
@@ -119,7 +120,7 @@ def test_wrong_answers_get_feedback_whatever_marks_the_file_claims(marked):
         "quiz:corridor: No answer.",
         "problem:by-hand: '1,250' could mean 1250 or 1.25. Write one of those.",
         "problem:own-numbers: No answer.",
-        "task:near-exit: Not yet. It does so on every seed. (rate(ending == 'exit') = 0)",
+        "task:near-exit: Not yet. It does so on every seed. (0 of 5 seeds)",
         "exercise:return: Not yet. SECRET: the first reward is not discounted. "
         "total([0, 0, 1], 0.5) should give 0.25. Yours: 0.125.",
         "exercise:double: Not yet. double(161803) should give 323606. Yours: 6.",
@@ -163,9 +164,10 @@ def test_every_file_is_accounted_for(marked):
         "cannot be opened" in rows["platform.zip/Torn_19_assignsubmission_file/mine.zip"]["notes"]
     )
     assert (rows["Early"]["total"], rows["Nested"]["total"]) == ("", "0")
+    assert rows["Shapes"]["total"] == "0"
     assert "receipt.txt: Not homework" in done.stderr
     assert "MACOSX" not in done.stderr
-    assert done.stdout.endswith("homework, 16 marked, 3 not marked.\n")
+    assert done.stdout.endswith("homework, 17 marked, 3 not marked.\n")
     assert not (folder.parent / "outside.json").exists()
 
 

@@ -1,5 +1,6 @@
 """Quizzes, tasks and homework as an author writes them."""
 
+import json
 import shutil
 
 import pytest
@@ -43,7 +44,7 @@ def edited(tmp_path):
         ("quizzes.toml", "decimals = 5", 'wrong = [{answer = 0.5905, why = "x"}]', "right one"),
         ("problems.toml", "old = 0.37\n", "", 'key "old" is missing'),
         ("problems.toml", "personal = true", "personal = true\nold = 1", "Leave it out"),
-        ("tasks.toml", "0.31415", "0.95", "toml:9: The solution does not make .* = 0"),
+        ("tasks.toml", "0.31415", "0.95", "toml:9: The solution does not make .* 0 of 5 seeds"),
         ("tasks.toml", "gamma=0.31415", "alpha=0.1", "toml:9: .*differs"),
         ("tasks.toml", "epsilon=1", "epsilon=1 gamma=0.2", "toml:6: .*meets its goals already"),
         ("tasks.toml", '"slip"', '"slipp"', "toml:7: .*Did you mean slip"),
@@ -55,6 +56,20 @@ def edited(tmp_path):
 def test_a_mistake_is_named_with_its_fix(edited, file, before, after, words):
     with pytest.raises(BuildError, match=words):
         render_content(edited(file, before, after))
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_homework_is_not_published_from_a_public_repository(tmp_path, monkeypatch, is_private):
+    folder = shutil.copytree(COURSE, tmp_path / "content")
+    event = tmp_path / "event.json"
+    event.write_text(json.dumps({"repository": {"private": is_private}}), encoding="utf-8")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(event))
+    if is_private:
+        assert "Hand in" in render_content(folder).body
+    else:
+        with pytest.raises(BuildError, match="repository is public"):
+            render_content(folder)
 
 
 def test_the_engine_works_out_each_students_answer_from_their_own_run(edited):

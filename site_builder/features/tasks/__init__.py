@@ -1,8 +1,11 @@
 """Problems, quizzes and tasks in the lab, and the card that hands homework in."""
 
+import json
 import operator
+import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -10,11 +13,18 @@ from site_builder.content.project import Contribution, Project
 from site_builder.features.homework import DEFAULT_HOMEWORK
 from site_builder.features.tasks.course import Course
 from site_builder.markdown.directives import Block, Call, Inline
-from site_builder.support.errors import check_each, suggest
+from site_builder.support.errors import BuildError, check_each, suggest
+from site_builder.support.files import read_text
 
 
 def contribute(project: Project) -> Contribution:
     course = Course(project.folder, project.worlds)
+    if course.homeworks and _is_in_public_repository(project.folder):
+        raise BuildError(
+            "This repository is public, so anyone can read the homework's solutions in it",
+            project.folder,
+            hint="Make it private, or publish only the built page: see docs/homework.md.",
+        )
     shelves = (course.problems, course.quizzes, course.tasks)
     check_each([course.quizzes.prove, course.tasks.prove], operator.call)
     without_card = dict(course.homeworks)
@@ -50,3 +60,11 @@ def contribute(project: Project) -> Contribution:
         ],
         check=check,
     )
+
+
+def _is_in_public_repository(folder: Path) -> bool:
+    """Only a build in GitHub Actions can tell."""
+    checkout, event = os.environ.get("GITHUB_WORKSPACE"), os.environ.get("GITHUB_EVENT_PATH")
+    if not (checkout and event and folder.resolve().is_relative_to(Path(checkout).resolve())):
+        return False
+    return json.loads(read_text(Path(event))).get("repository", {}).get("private") is False

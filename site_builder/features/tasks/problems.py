@@ -89,6 +89,7 @@ class Problems(Shelf[WrittenProblem]):
             body=call.body,
         )
 
-    def mark(self, id: str, student: str, answer: str) -> tuple[bool, str]:
+    def mark(self, id: str, student: str, answer: str | list[str]) -> tuple[bool, str]:
         written, seed = self.items[id], seed_for(student, self.name(id))
-        return check(fresh(written.algo, seed) if written.personal else written.problem(), answer)
+        problem = fresh(written.algo, seed) if written.personal else written.problem()
+        return check(problem, str(answer))

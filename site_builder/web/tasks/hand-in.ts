@@ -115,11 +115,7 @@ export class HandInCard {
     await this.adopt({ ...work, answers });
     const undo = element("button", {}, t("Undo"));
     undo.addEventListener("click", () => this.adopt(before).then(() => this.feedback.clear()));
-    const words = t("Opened the work of {name}: {count}.", {
-      name: work.student,
-      count: this.count,
-    });
-    this.feedback.say("success", words, undo);
+    this.feedback.say("success", t("Opened the work of {name}.", { name: work.student }), undo);
     this.reported = { work: this.summary, then: "" };
   }
 
