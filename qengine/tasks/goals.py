@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from ..claims.expressions import Evaluation, UnknownName, as_condition
 from ..claims.measures import MEASURES, WORDS, Moment, stage_for
-from ..experiments.events import MOVE, Experiment
+from ..experiments.events import Experiment, changes_in
 from ..experiments.links import read_link, write_link
 from ..experiments.result import Result
 from ..planning.greedy import read_table
@@ -43,8 +43,7 @@ class Judgement(TypedDict):
 def entry(goal: Goal, link: str) -> Experiment:
     """The link's settings as they ended up, trained afresh for as long as the task says."""
     setup, given = read_link(goal["setup"]).experiment, read_link(link).experiment
-    changes = {event.key: event.value for event in given.events if event.key != MOVE}
-    settings = given.settings.changed(changes)
+    settings = given.settings.midway(changes_in(given.events))
     if settings.algo == "custom":
         raise LabError(_("This task is for the built-in algorithms, not for your own code."))
     # A world's name decides nothing, and the map editor fits the step limit to what is drawn.

@@ -11,7 +11,7 @@ import typer
 
 from qengine import LabError, read_link, read_saved, write_link
 from qengine.experiments.fragment import read_pairs
-from qengine.experiments.links import Link
+from qengine.experiments.links import Link, read_typed
 from site_builder.cli.jobs import Job, by_name
 from site_builder.cli.options import author_worlds
 from site_builder.confinement import printable
@@ -47,7 +47,7 @@ def read_words(words: list[str] | None, code: Path | None, content: Path | None)
         raise LabError("This is a comparison. Give it to qlab compare.")
     texts = [_saved_as_link(Path(word)) if _is_file(word) else word for word in words or []]
     worlds = author_worlds(content)
-    link = read_link(*texts, worlds=worlds, overrides=code_settings(code))
+    link = read_typed(*texts, worlds=worlds, overrides=code_settings(code))
     if link.demo is None:
         return link
     if link.experiment != read_link(worlds=worlds).experiment:

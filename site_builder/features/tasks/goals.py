@@ -9,7 +9,8 @@ from typing import Annotated
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field
 
-from qengine import LabError, read_link, write_link
+from qengine import LabError, write_link
+from qengine.experiments.links import read_typed
 from qengine.experiments.result import DEFAULT_EPISODES
 from qengine.settings import setting_key
 from qengine.tasks.goals import Goal, Judgement, judge, labels
@@ -123,7 +124,7 @@ class Tasks(Shelf[Task]):
         task = self.items[id]
         try:
             words = _words(f"{task.setup} {getattr(task, key)}")
-            link = read_link(*words, worlds=self._worlds)
+            link = read_typed(*words, worlds=self._worlds)
         except LabError as error:
             raise self.place(id, key).error(str(error)) from None
         experiment = link.experiment
