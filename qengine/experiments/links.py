@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..agents import REGISTRY
 from ..agents.applying import check_typed
+from ..agents.course import with_course, without_course
 from ..agents.custom import MAX_CODE_LENGTH
 from ..settings import MAX_STEPS, Settings, make_settings, setting_key, tidy_key, write_value
 from ..spec import parse_choice, parse_in_range
@@ -69,7 +70,7 @@ def merge_links(
         if any(key in layer for key in _LENGTHS):
             values = {key: values[key] for key in values if key not in _LENGTHS}
         values |= layer
-    return Merged(values, worlds, typed)
+    return Merged(without_course(values), worlds, typed)
 
 
 def read_link(
@@ -145,12 +146,12 @@ def portable(settings: Settings) -> Settings:
 
 def settings_pairs(settings: Settings) -> dict[str, str]:
     """The world's name, and whatever differs from that built-in world."""
-    values = portable(settings).as_dict()
+    values = with_course(portable(settings))
     defaults = make_settings({"world": values["world"]}).as_dict()
     pairs = {
         key: write_value(value)
         for key, value in values.items()
-        if key == "world" or value != defaults[key]
+        if key == "world" or value != defaults.get(key)
     }
     if "code" in pairs:
         pairs["code"] = (

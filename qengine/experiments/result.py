@@ -6,6 +6,7 @@ from math import fsum
 from ..agents import REGISTRY, create_agent
 from ..agents.algorithm import grid_only
 from ..agents.applying import idle_keys, idle_note
+from ..notebook import Shown
 from ..planning.evaluation import finish
 from ..planning.greedy import Path, greedy_path, greedy_value, policy_text, read_table
 from ..planning.optimum import NoOptimum, Optimum, QTable, plan
@@ -27,7 +28,7 @@ MAX_LISTED_EPISODES = 5_000_000
 RECENT_EPISODES = 20
 
 
-class Result:
+class Result(Shown):
     """An experiment and its run. Printing it gives a summary with the policy as arrows."""
 
     def __init__(self, experiment: Experiment, make_agent: AgentFactory = create_agent) -> None:

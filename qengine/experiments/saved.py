@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 
+from ..agents.course import with_course, without_course
 from ..text.errors import LabError, quote
 from ..text.wording import _
 from .events import Experiment
@@ -17,7 +18,7 @@ def write_saved(experiment: Experiment, display: Mapping[str, str] | None = None
     document = {
         "kind": KIND,
         "v": FORMAT,
-        "settings": portable(experiment.settings).as_dict(),
+        "settings": with_course(portable(experiment.settings)),
         "history": progress_pairs(experiment),
         "display": dict(display or {}),
     }
@@ -45,4 +46,4 @@ def read_saved(content: str | bytes) -> Link:
     for key, value in values.items():
         if not isinstance(value, str | int | float):
             raise LabError(_("{key} in this file must be a number or a text.", key=quote(key)))
-    return link_from(values)
+    return link_from(without_course(values))

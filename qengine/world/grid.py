@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
+from ..notebook import Shown
 from .cells import read_jumps, read_rewards
 from .model import Outcome, Random, reachable_outcomes
 from .settings import WORLD_KEYS, WorldSettings
@@ -15,7 +16,7 @@ _OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 _Landing = tuple[int, float | None, int, bool]
 
 
-class GridWorld:
+class GridWorld(Shown):
     """A map with its rewards. State `row * width + column` is the cell (row, column)."""
 
     actions = len(ACTIONS)
