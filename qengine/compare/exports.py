@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..text.wording import _
-from .measures import MEASURES
 from .scores import Scores
 from .statistics import Estimate
 from .verdicts import failure_notes, judge, score_heading
@@ -17,7 +16,9 @@ Row = list[object]
 def as_text(results: Scores) -> str:
     comparison = results.comparison
     verdicts = judge(results, comparison.measure)
-    table = [(_("Set-up"), _("Mean ± 95%"), _("Runs"), "")] + [
+    table = [
+        (_("Set-up"), _("Score") if comparison.is_exact else _("Mean ± 95%"), _("Runs"), "")
+    ] + [
         (
             group.label,
             str(results.estimate(index) or "–"),
@@ -55,7 +56,7 @@ def _group_columns(results: Scores) -> tuple[Row, list[Row]]:
 
 
 def _interval_header(results: Scores) -> Row:
-    measures = MEASURES[results.comparison.unit]
+    measures = results.comparison.recorded
     return [f"{measure}_{part}" for measure in measures for part in ("mean", "low95", "high95")]
 
 
@@ -73,7 +74,7 @@ def _means(results: Scores) -> Iterator[Row]:
     header, names = _group_columns(results)
     yield [*header, "runs", "stopped", *_interval_header(results)]
     for group, name in enumerate(names):
-        estimates = (results.estimate(group, each) for each in MEASURES[results.comparison.unit])
+        estimates = (results.estimate(group, each) for each in results.comparison.recorded)
         yield [*name, *_counts(results, group), *_intervals(estimates)]
 
 
@@ -83,7 +84,7 @@ def _curves(results: Scores) -> Iterator[Row]:
     unit = comparison.unit.removesuffix("s")
     yield [*header, f"first_{unit}", f"last_{unit}", "runs", "stopped", *_interval_header(results)]
     for group, name in enumerate(names):
-        curves = [results.curve(group, measure) for measure in MEASURES[comparison.unit]]
+        curves = [results.curve(group, measure) for measure in comparison.recorded]
         counts = _counts(results, group)
         for at, (start, end) in enumerate(pairwise(comparison.edges)):
             points = (curve[at] if curve else None for curve in curves)
@@ -93,11 +94,13 @@ def _curves(results: Scores) -> Iterator[Row]:
 def _runs(results: Scores) -> Iterator[Row]:
     comparison = results.comparison
     header, names = _group_columns(results)
-    yield [*header, "seed", *MEASURES[comparison.unit], "total_steps", "stopped_because"]
+    yield [*header, "seed", *comparison.recorded, "total_steps", "stopped_because"]
     for group, name in enumerate(names):
+        columns = [results.run_scores(group, measure) for measure in comparison.recorded]
+        failures = results.failures(group)
         for number, run in results.runs(group).items():
-            scores = [None if run.failure else run.score(measure) for measure in range(3)]
-            yield [*name, comparison.seed_of(number), *scores, run.steps, run.failure]
+            scores = [column[number] for column in columns]
+            yield [*name, comparison.seed_of(number), *scores, run.steps, failures.get(number)]
 
 
 def _counts(results: Scores, group: int) -> tuple[int, int]:

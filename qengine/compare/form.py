@@ -3,19 +3,18 @@
 from dataclasses import replace
 from typing import TypedDict
 
+from ..agents.applying import has_effect
 from ..experiments.events import Experiment
 from ..experiments.fragment import MAX_SHARED_LENGTH
 from ..experiments.links import write_link
 from ..lab.pictures import Picture, map_picture
-from ..settings import SPECS, Settings, write_value
+from ..settings import SPECS, Settings, has_edited_map, write_value
 from ..text.errors import LabError
-from ..text.wording import _
-from ..world.presets import Worlds, has_edited_map
+from ..world import world_of
+from ..world.presets import Worlds, about_world
 from .cost import check_cost
 from .links import write_comparison
-from .measures import MEASURES
 from .plan import Comparison, Setup
-from .trial import world_of
 
 
 class Card(TypedDict):
@@ -31,6 +30,7 @@ class Card(TypedDict):
 
 class WorldShown(TypedDict):
     name: str
+    title: str
     is_edited: bool
     picture: Picture
     setups: list[int]
@@ -52,6 +52,7 @@ class Plan(TypedDict):
     measures: dict[str, str]
     recorded: list[str]
     runs: int
+    is_exact: bool
     # Equal for two plans whose runs are the same.
     runs_key: str
     link: str
@@ -72,10 +73,13 @@ def describe(comparison: Comparison, worlds: Worlds) -> Plan:
         "world_note": comparison.world_note,
         "options": comparison.options(),
         "race": {"lanes": list(race.lanes), "step": race.step} if race else None,
-        "measures": {key: _(MEASURES[comparison.unit][key].label) for key in comparison.measures},
+        "measures": {key: comparison.label_of(key) for key in comparison.measures},
         "recorded": comparison.recorded,
         "runs": comparison.run_count,
-        "runs_key": write_comparison(replace(comparison, setups=nameless, measure="")),
+        "is_exact": comparison.is_exact,
+        "runs_key": write_comparison(
+            replace(comparison, setups=nameless, measure=comparison.usual_measure)
+        ),
         "link": link,
         "link_is_too_long": len(link) > MAX_SHARED_LENGTH,
         "refusal": None if race else _refusal(comparison),
@@ -87,7 +91,7 @@ def _card(setup: Setup, label: str, colour: str) -> Card:
     values = {key: write_value(value) for key, value in settings.as_dict().items()}
     return {
         "values": values | {"name": setup.name},
-        "uses": [key for key, spec in SPECS.items() if settings.algo in spec.algorithms],
+        "uses": [key for key in SPECS if has_effect(settings, key)],
         "label": label,
         "colour": colour,
         "link": write_link(Experiment(settings)),
@@ -98,6 +102,7 @@ def _card(setup: Setup, label: str, colour: str) -> Card:
 def _world(settings: Settings, setups: list[int], worlds: Worlds) -> WorldShown:
     return {
         "name": settings.world,
+        "title": about_world(settings.world, worlds).title,
         "is_edited": has_edited_map(settings, worlds),
         "picture": map_picture(world_of(settings)),
         "setups": setups,

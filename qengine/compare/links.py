@@ -7,14 +7,15 @@ one with a number in front, like `2.alpha`, for that set-up alone.
 import re
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from urllib.parse import quote as escape
 
-from ..experiments.fragment import read_pairs, write_pairs
-from ..experiments.links import DISPLAY, read_link, settings_pairs
-from ..settings import parse_in_range, setting_key, tidy_key, tidy_name
+from ..agents.applying import check_typed
+from ..experiments.fragment import write_pairs
+from ..experiments.links import DISPLAY, merge_links, settings_pairs
+from ..settings import make_settings, setting_key, tidy_name
+from ..spec import parse_in_range
 from ..text.errors import LabError, quote
 from ..text.wording import _
-from ..world.presets import Worlds, make_settings
+from ..world.presets import Worlds
 from .plan import (
     MAX_SETUPS,
     OPTIONS,
@@ -37,18 +38,10 @@ def read_comparison(
     programs: Programs = (),
 ) -> Comparison:
     """Read URLs, fragments or `key=value` pairs. Later ones win, and `overrides` win over all."""
-    layers: list[Mapping[str, object]] = []
-    for text in texts:
-        pairs, checked = read_pairs(text)
-        if checked:
-            worlds = None  # Such a link spells out its worlds.
-        layers.append({key: _unpacked(key, value) for key, value in pairs.items()})
-    merged: dict[str, object] = {}
-    for layer in [*layers, {tidy_key(key): value for key, value in (overrides or {}).items()}]:
-        if "episodes" in layer or "steps" in layer:
-            merged = {key: merged[key] for key in merged if key not in ("episodes", "steps")}
-        merged |= layer
-    return comparison_from(merged, worlds, programs)
+    merged = merge_links(texts, worlds, overrides)
+    comparison = comparison_from(merged.values, merged.worlds, programs)
+    check_typed(merged.typed, [setup.settings for setup in comparison.setups])
+    return comparison
 
 
 def comparison_from(
@@ -109,7 +102,7 @@ def write_comparison(comparison: Comparison) -> str:
     for number, (setup, table) in enumerate(zip(comparison.setups, tables, strict=True), 1):
         named = table | ({"name": setup.name} if setup.name else {})
         pairs |= {f"{number}.{key}": value for key, value in named.items() if key not in shared}
-    usual = {"from": str(Comparison.scored_from), "measure": Comparison.measure}
+    usual = {"from": str(Comparison.scored_from), "measure": comparison.usual_measure}
     options = {key: value for key, value in comparison.options().items() if value != usual.get(key)}
     return write_pairs(pairs | options)
 
@@ -148,9 +141,3 @@ def _give_programs(
         table["code"] = code
         if len(programs) > 1:
             table.setdefault("name", name)
-
-
-def _unpacked(key: str, value: str) -> str:
-    if key.rpartition(".")[2] != "code":
-        return value
-    return read_link(f"code={escape(value)}").experiment.settings.code

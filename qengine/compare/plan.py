@@ -1,17 +1,19 @@
 """The plan of a comparison: which runs it holds, in which order, and what they are called."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
 
+from ..agents import REGISTRY
+from ..agents.applying import has_effect, idle_keys, idle_note, uses
 from ..experiments.colours import line_colours
 from ..experiments.events import Experiment
-from ..settings import ALGORITHMS, SPECS, Settings, parse_in_range, write_value
+from ..settings import ALGORITHMS, SPECS, Settings, has_edited_map, write_value
+from ..spec import parse_in_range
 from ..text.errors import LabError, quote, suggest
 from ..text.wording import _
-from ..world.presets import has_edited_map
 from .measures import MEASURES
 from .sweep import Sweep, read_sweep
 
@@ -24,9 +26,10 @@ MAX_NAME_LENGTH = 40
 CURVE_POINTS = 100
 SWEEPS = ("sweep", "sweep2")
 # The keys of a comparison that are not settings.
-OPTIONS = ("seeds", "episodes", "steps", "from", "measure", *SWEEPS, "race")
+OPTIONS = ("seeds", "episodes", "sweeps", "steps", "from", "measure", *SWEEPS, "race")
 _SEED_COUNT = int(SPECS["seed"].high) + 1
-_SHORT_NAMES = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda": "λ"}
+_LONGEST_NAMED_POLICY = 20
+_SHORT_NAMES = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda": "λ", "kappa": "κ", "n": "n"}
 
 
 @dataclass(frozen=True)
@@ -79,12 +82,41 @@ class Comparison:
     @property
     def measures(self) -> list[str]:
         """Those that suit every set-up."""
-        return list(MEASURES[self.unit])
+        return [name for name, each in MEASURES[self.unit].items() if self.kinds <= {*each.kinds}]
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {REGISTRY[setup.settings.algo].kind for setup in self.setups}
+
+    @property
+    def is_exact(self) -> bool:
+        """Planners draw no random number, so one run of each says all."""
+        return self.kinds == {"planner"}
+
+    @property
+    def usual_measure(self) -> str:
+        return "reward" if self.kinds == {"control"} else "error"
 
     @cached_property
     def recorded(self) -> list[str]:
         """The measures that each run records."""
-        return list(MEASURES[self.unit])
+        wanted, table = (self.measure, self.usual_measure), MEASURES[self.unit]
+        return [name for name in self.measures if name in wanted or not table[name].if_missing]
+
+    def label_of(self, measure: str) -> str:
+        learners = [REGISTRY[setup.settings.algo].learner for setup in self.setups]
+        has_q = self.kinds == {"control"} and all(getattr(x, "holds", "q") == "q" for x in learners)
+        return (
+            _("V(S)") if measure == "value" and not has_q else _(MEASURES[self.unit][measure].label)
+        )
+
+    @property
+    def idle_note(self) -> str:
+        """Names the settings that were given or swept, and do nothing in any set-up."""
+        every = [setup.settings for setup in self.setups]
+        given = [key for each in every for key in idle_keys(each) if not SPECS[key].of_world]
+        keys = dict.fromkeys([*(sweep.key for sweep in self.sweeps), *given])
+        return idle_note(key for key in keys if not any(has_effect(each, key) for each in every))
 
     @cached_property
     def colours(self) -> list[str]:
@@ -177,7 +209,7 @@ class Comparison:
         if self.race:
             return {"race": str(self.race)}
         return {
-            "seeds": str(self.seeds),
+            **({} if self.is_exact else {"seeds": str(self.seeds)}),
             self.unit: str(self.length),
             "from": str(self.scored_from),
             "measure": self.measure,
@@ -188,26 +220,28 @@ class Comparison:
 def make_comparison(setups: Sequence[Setup], options: Mapping[str, object]) -> Comparison:
     """Check the set-ups and the OPTIONS, which may be typed text."""
     check_setup_count(len(setups))
-    if "episodes" in options and "steps" in options:
+    lengths = [key for key in ("episodes", "sweeps", "steps") if key in options]
+    if len(lengths) > 1:
         raise LabError(_("Give episodes or steps, not both."))
 
     def whole(key: str, default: int, low: int, high: int) -> int:
         return int(parse_in_range(key, str(options.get(key, default)), low, high, whole=True))
 
     unit = "steps" if "steps" in options else "episodes"
-    length = whole(unit, Comparison.length, 1, MAX_LENGTHS[unit])
+    length = whole(lengths[0] if lengths else unit, Comparison.length, 1, MAX_LENGTHS[unit])
     comparison = Comparison(
         setups=tuple(
             Setup(each.settings, _tidy_name(each.name, n)) for n, each in enumerate(setups, 1)
         ),
-        seeds=whole("seeds", Comparison.seeds, 2, MAX_SEEDS),
         unit=unit,
         length=length,
         scored_from=whole("from", Comparison.scored_from, 1, length),
-        measure=_measure(str(options.get("measure", Comparison.measure)), unit),
         sweeps=tuple(_sweep(k, str(options[k])) for k in SWEEPS if options.get(k)),
         race=_race(str(options["race"]), len(setups)) if "race" in options else None,
     )
+    seeds = whole("seeds", Comparison.seeds, 1 if comparison.is_exact else 2, MAX_SEEDS)
+    measure = _measure(str(options.get("measure", comparison.usual_measure)), comparison)
+    comparison = replace(comparison, seeds=1 if comparison.is_exact else seeds, measure=measure)
     _check_sweeps(comparison)
     return comparison
 
@@ -245,10 +279,17 @@ def _sweep(option: str, text: str) -> Sweep:
         raise
 
 
-def _measure(text: str, unit: str) -> str:
-    name = text.strip().lower()
-    if name not in MEASURES[unit]:
-        fix = suggest(name, list(MEASURES[unit]))
+def _measure(text: str, comparison: Comparison) -> str:
+    name, known = text.strip().lower(), comparison.measures
+    if name in MEASURES[comparison.unit] and name not in known:
+        message = _(
+            "{name} means nothing for one of these algorithms. Use one of: {names}.",
+            name=name,
+            names=", ".join(known),
+        )
+        raise LabError(message).about("measure")
+    if name not in known:
+        fix = suggest(name, known)
         raise LabError(
             _("{key}: unknown value {text}. {fix}", key="measure", text=quote(text), fix=fix),
             key="measure",
@@ -278,7 +319,7 @@ def _check_sweeps(comparison: Comparison) -> None:
             _("Both sweeps are of {key}. Pick two different settings.", key=keys[0]), key="sweep2"
         )
     for option, key in zip(SWEEPS, keys, strict=False):
-        if not any(setup.settings.algo in SPECS[key].algorithms for setup in comparison.setups):
+        if not any(uses(setup.settings, key) for setup in comparison.setups):
             raise LabError(
                 _("None of these algorithms uses {key}, so sweep another setting.", key=key),
                 key=option,
@@ -301,6 +342,13 @@ def _describe(key: str, value: float | str) -> str:
     return f"{_SHORT_NAMES.get(key) or _(SPECS[key].label)} {write_value(value)}"
 
 
+def _can_name(key: str, tables: Sequence[Mapping[str, object]]) -> bool:
+    """A map, a list of cells or a program would make no name."""
+    if key == "policy":
+        return all(len(str(table[key])) <= _LONGEST_NAMED_POLICY for table in tables)
+    return key in ("world", "wall_reward") or not (SPECS[key].parse or key == "code_version")
+
+
 def _labels(setups: Sequence[Setup], swept: list[str]) -> list[str]:
     """Name each set-up by the first few settings that tell it from the others."""
     tables = [setup.settings.as_dict() for setup in setups]
@@ -309,7 +357,10 @@ def _labels(setups: Sequence[Setup], swept: list[str]) -> list[str]:
             table["world"] = _("edited map")
 
     def used(key: str) -> list[float | str | None]:
-        return [table[key] if table["algo"] in SPECS[key].algorithms else None for table in tables]
+        return [
+            table[key] if has_effect(setup.settings, key) else None
+            for setup, table in zip(setups, tables, strict=True)
+        ]
 
     differing = [key for key in SPECS if key not in swept and len(set(used(key)) - {None}) > 1]
     if "world" in differing:  # A world brings its own numbers; name those only if need be.
@@ -319,7 +370,7 @@ def _labels(setups: Sequence[Setup], swept: list[str]) -> list[str]:
             for key in differing
             if key in ("world", "algo") or any(a[key] != b[key] for a, b in same_world)
         ]
-    shown = [key for key in differing if key != "algo" and key not in ("map", "wind", "code")][:2]
+    shown = [key for key in differing if key != "algo" and _can_name(key, tables)][:2]
     labels = []
     for index, (setup, table) in enumerate(zip(setups, tables, strict=True)):
         parts = [

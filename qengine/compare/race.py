@@ -1,10 +1,12 @@
 """One lane of a race: a run that is watched beside another, step for step."""
 
+from collections import deque
 from contextlib import suppress
 from math import fsum
 from time import perf_counter
 from typing import TypedDict
 
+from ..agents import REGISTRY
 from ..experiments.events import Experiment
 from ..experiments.links import read_link, write_link
 from ..experiments.result import RECENT_EPISODES
@@ -12,7 +14,7 @@ from ..lab.pictures import Picture, main_picture
 from ..lab.truth import Truth
 from ..planning.greedy import read_table
 from ..training import Run, RunStopped
-from ..world import GridWorld
+from ..world import world_of
 from .trial import SLICE_SECONDS, piece_size
 
 
@@ -28,10 +30,9 @@ class LaneFrame(TypedDict):
 
 class Lane:
     def __init__(self, link: str) -> None:
-        self.link, settings = link, read_link(link).experiment.settings
-        self.world = GridWorld(settings)
-        self.run = Run(settings, self.world)
-        self._truth = Truth(self.world, settings.gamma)
+        self.link = link
+        self.run = Run(read_link(link).experiment.settings)
+        self._recent: deque[float] = deque(maxlen=RECENT_EPISODES)
 
     def advance(self, to_step: int) -> None:
         """Go on to this step, or as far as one slice of time allows."""
@@ -40,18 +41,19 @@ class Lane:
         with suppress(RunStopped):  # The frame carries the reason.
             while run.total_steps < to_step and perf_counter() < deadline:
                 run.advance(min(piece, to_step - run.total_steps))
-        for per_episode in (run.returns, run.lengths, run.start_values):
-            del per_episode[:-RECENT_EPISODES]
+        returns, _lengths, _values = run.take_episodes()
+        if REGISTRY[run.settings.algo].kind != "planner":
+            self._recent += returns
 
     def frame(self) -> LaneFrame:
-        run = self.run
-        q = read_table(self.world, run.agent.table)
+        run, recent, world = self.run, self._recent, world_of(self.run.settings)
+        q, truth = read_table(world, run.agent.table), Truth(world, run.settings.gamma)
         return {
-            "grid": main_picture(self.world, run, q, self._truth, {"path": "on"}),
+            "grid": main_picture(world, run, q, truth, {"path": "on"}),
             "agent": run.state,
             "episode": run.episode,
             "total_steps": run.total_steps,
-            "mean_return": fsum(run.returns) / len(run.returns) if run.returns else None,
+            "mean_return": fsum(recent) / len(recent) if recent else None,
             "failure": run.failure,
-            "link": write_link(Experiment(run.settings, steps=run.total_steps)),
+            "link": write_link(Experiment(run.first_settings, steps=run.total_steps)),
         }

@@ -1,21 +1,28 @@
-"""The dashed line of a chart: the best that can be had of the very quantity that is plotted."""
+"""The dashed line of a chart: the best that can be had of the very quantity that is plotted.
 
-from collections.abc import Callable, Mapping, Sequence
+For algorithms that evaluate a fixed policy, it is what that policy gets.
+"""
+
 from functools import lru_cache
-from math import fsum, isclose
+from math import isclose
 from typing import TypedDict
 
+from ..agents import REGISTRY
+from ..experiments.values import exact_values
+from ..planning.evaluation import finish
 from ..planning.greedy import optimal_actions
 from ..planning.optimum import NoOptimum, optimal_q
-from ..settings import SPECS, Settings
+from ..settings import Settings
 from ..text.wording import _
-from ..world import ACTIONS, GridWorld, Outcome
+from ..world import ACTIONS, world_of
+from ..world.settings import WORLD_KEYS
+from .episode_totals import Ways, best_total, by_policy
 from .plan import Comparison
 
 # More planning than this would hold up the runs.
 _MOST_CELLS = 400
 _MOST_BACKUPS = 100_000
-_PRECISION = 1e-9
+_DEPENDS_ON = {"value": ["gamma"], "reward": ["limit"], "steps": ["gamma", "limit"]}
 
 
 class Reference(TypedDict):
@@ -24,84 +31,50 @@ class Reference(TypedDict):
 
 
 def reference(comparison: Comparison, measure: str) -> Reference | None:
-    """None unless all groups share it, and it is known exactly."""
-    find = _FINDERS.get(measure) if comparison.unit == "episodes" or measure == "value" else None
-    if find is None:
+    """None unless all groups share it, it holds for the whole run, and it is known exactly."""
+    if measure not in _DEPENDS_ON or (comparison.unit == "steps" and measure != "value"):
         return None
-    keys = [key for key, spec in SPECS.items() if spec.of_world] + _ALSO_DEPENDS_ON[measure]
-    tasks = {tuple(getattr(group.settings, key) for key in keys) for group in comparison.groups}
-    settings = comparison.groups[0].settings
-    if len(tasks) > 1 or len(settings.map) > _MOST_CELLS:
+    every = [group.settings for group in comparison.groups]
+    keys = [*WORLD_KEYS, *_DEPENDS_ON[measure]]
+    tasks = {(_policy(each), *(getattr(each, key) for key in keys)) for each in every}
+    if len(tasks) > 1 or len(every[0].map) > _MOST_CELLS or any(each.schedule for each in every):
         return None
-    value = find(settings)
-    return None if value is None else {"value": value, "label": _("optimum")}
-
-
-@lru_cache(maxsize=1)
-def _best_value(settings: Settings) -> float | None:
-    """Learners look past a cut-off, so the step limit plays no part."""
-    world = GridWorld(settings)
     try:
-        return max(optimal_q(world, settings.gamma)[world.start] or [0.0])
+        value = _level(every[0], measure)
     except NoOptimum:
         return None
+    label = _("exact") if _policy(every[0]) else _("optimum")
+    return None if value is None else {"value": value, "label": label}
 
 
-@lru_cache(maxsize=1)
-def _most_reward(settings: Settings) -> float | None:
-    """An episode's reward is not discounted, and stops at the step limit."""
-    return _best_total(GridWorld(settings), settings.limit, lambda outcome: outcome.reward)
+def _policy(settings: Settings) -> str | None:
+    return settings.policy if REGISTRY[settings.algo].evaluates_policy else None
 
 
-@lru_cache(maxsize=1)
-def _fewest_steps(settings: Settings) -> float | None:
-    """Only where the best way is also the quickest: a jump into the nearest pit is no optimum."""
-    world = GridWorld(settings)
-    try:
-        q = optimal_q(world, settings.gamma)
-    except NoOptimum:
-        return None
-    best = {state: optimal_actions(row) for state, row in enumerate(q) if row}
-    quickest, of_the_best = (
-        _best_total(world, settings.limit, lambda _outcome: -1, allowed) for allowed in ({}, best)
+@lru_cache(maxsize=len(_DEPENDS_ON))
+def _level(settings: Settings, measure: str) -> float | None:
+    world = world_of(settings)
+    if measure == "value":  # Learners look past a cut-off, so the step limit plays no part.
+        return finish(exact_values(world, settings))[world.start]
+    ways = by_policy(world, settings) if _policy(settings) else _any_action
+    if measure == "reward":  # An episode's reward is not discounted.
+        return best_total(world, settings.limit, lambda each: each.reward, ways, _MOST_BACKUPS)
+    fewest = _fewest_steps(settings, ways)
+    if fewest is None or _policy(settings):
+        return fewest
+    # Only where the best way is also the quickest: a jump into the nearest pit is no optimum.
+    q = optimal_q(world, settings.gamma)
+    of_the_best = _fewest_steps(
+        settings,
+        lambda state: [{action: 1.0} for action in optimal_actions(q[state] or [0.0] * 4)],
     )
-    if quickest is None or of_the_best is None or not isclose(quickest, of_the_best, rel_tol=1e-7):
-        return None
-    return -quickest
+    return fewest if of_the_best and isclose(fewest, of_the_best, rel_tol=1e-7) else None
 
 
-def _best_total(
-    world: GridWorld,
-    limit: int,
-    pay: Callable[[Outcome], float],
-    allowed: Mapping[int, Sequence[int]] | None = None,
-) -> float | None:
-    """The most that an episode can expect to be paid, worked out backwards from its last step."""
-    choices = {
-        state: [
-            (
-                fsum(outcome.chance * pay(outcome) for outcome in possible),
-                [(each.chance, each.next_state) for each in possible if not each.ended],
-            )
-            for action in (allowed or {}).get(state, ACTIONS)
-            for possible in [world.outcomes[state][action]]
-        ]
-        for state in world.reachable
-    }
-    totals = dict.fromkeys(choices, 0.0)
-    for steps_left in range(1, min(limit, _MOST_BACKUPS // len(choices)) + 1):
-        before, totals = totals, {}
-        for state, moves in choices.items():
-            totals[state] = max(
-                paid + fsum([chance * before[after] for chance, after in onward])
-                for paid, onward in moves
-            )
-        # No later round can change a total by more than this one did.
-        change = max(abs(totals[state] - before[state]) for state in choices)
-        if change * (limit - steps_left) <= _PRECISION * abs(totals[world.start]):
-            return totals[world.start]
-    return None
+def _fewest_steps(settings: Settings, ways: Ways) -> float | None:
+    total = best_total(world_of(settings), settings.limit, lambda _each: -1, ways, _MOST_BACKUPS)
+    return total and -total
 
 
-_FINDERS = {"value": _best_value, "reward": _most_reward, "steps": _fewest_steps}
-_ALSO_DEPENDS_ON = {"value": ["gamma"], "reward": ["limit"], "steps": ["gamma", "limit"]}
+def _any_action(_state: int) -> list[dict[int, float]]:
+    return [{action: 1.0} for action in ACTIONS]

@@ -1,11 +1,12 @@
 """Results as plain data for the charts and the table."""
 
 from itertools import pairwise
-from math import inf
+from math import inf, isfinite
 from typing import TypedDict
 
-from ..settings import SPECS
+from ..settings import SPECS, Settings, has_edited_map
 from ..text.wording import _
+from ..world.presets import about_world
 from .measures import MEASURES
 from .reference import Reference, reference
 from .scores import Scores
@@ -29,7 +30,8 @@ class Row(TypedDict):
     score: str
     interval: Interval | None
     verdict: str
-    curve: list[Interval]
+    # A schedule can take a run through a world with no exact values, and so with no error.
+    curve: list[Interval | None]
 
 
 class Axis(TypedDict):
@@ -72,25 +74,36 @@ def build_view(results: Scores, measure: str) -> View:
             "point": list(group.point),
             "label": group.label,
             "finished": len(results.scores(index, measure)),
-            "stopped": len(results.failures(index)),
+            "stopped": len(results.failures(index, measure)),
             "score": str(score) if (score := results.estimate(index, measure)) else "",
             "interval": _interval(score) if score else None,
             "verdict": verdicts.rows[index],
             "curve": []
             if comparison.sweeps
-            else list(map(_interval, results.curve(index, measure))),
+            else [
+                _interval(point) if isfinite(point.mean) else None
+                for point in results.curve(index, measure)
+            ],
         }
         for index, group in enumerate(comparison.groups)
     ]
     winner, *best_rows = _best_rows(results, measure)
     spans = pairwise(comparison.edges)
     return {
-        "title": " · ".join(comparison.labels),
-        "method": _("Means of {count} seeds, with 95% intervals.", count=comparison.seeds),
-        "measure": _(spec.label),
+        "title": " · ".join(
+            dict.fromkeys(_world_title(each.settings) for each in comparison.setups)
+        ),
+        "method": _("Planning is exact, so one run of each is enough.")
+        if comparison.is_exact
+        else _("Means of {count} seeds, with 95% intervals.", count=comparison.seeds),
+        "measure": comparison.label_of(measure),
         "heading": score_heading(results, measure),
         "lower_leads": spec.lower_leads,
-        "unit": _("Step") if comparison.unit == "steps" else _("Episode"),
+        "unit": _("Step")
+        if comparison.unit == "steps"
+        else _("Sweep")
+        if comparison.is_exact
+        else _("Episode"),
         "length": comparison.length,
         "point_width": comparison.edges[1],
         "x": [end if spec.is_final else (start + 1 + end) / 2 for start, end in spans],
@@ -105,18 +118,17 @@ def build_view(results: Scores, measure: str) -> View:
         "winner": winner,
         "best_rows": best_rows,
         "notes": verdicts.notes,
-        "problems": failure_notes(results),
+        "problems": failure_notes(results, measure),
     }
 
 
 def run_scores(results: Scores, measure: str) -> list[list[RunScore]]:
     """For each group, its runs."""
     comparison = results.comparison
-    index = list(MEASURES[comparison.unit]).index(measure)
     return [
         [
-            (number, comparison.seed_of(number), None if run.failure else run.score(index))
-            for number, run in results.runs(group).items()
+            (number, comparison.seed_of(number), score)
+            for number, score in results.run_scores(group, measure).items()
         ]
         for group in range(len(comparison.groups))
     ]
@@ -129,10 +141,14 @@ def _best_rows(results: Scores, measure: str) -> list[int]:
 
     def rank(group: int) -> tuple[bool, float]:
         found = results.estimate(group, measure)
-        return bool(results.failures(group)), sign * found.mean if found else inf
+        return bool(results.failures(group, measure)), sign * found.mean if found else inf
 
     bests = [min(comparison.groups_of(at), key=rank) for at in range(len(comparison.setups))]
     return [min(bests, key=rank), *bests]
+
+
+def _world_title(settings: Settings) -> str:
+    return _("edited map") if has_edited_map(settings) else about_world(settings.world).title
 
 
 def _interval(found: Estimate) -> tuple[float, float]:

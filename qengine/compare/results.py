@@ -1,5 +1,6 @@
 """A comparison from Python: run it, and print what it found."""
 
+from ..notebook import Shown
 from ..world.presets import Worlds
 from .cost import check_cost
 from .exports import as_text
@@ -8,7 +9,7 @@ from .scores import Scores
 from .trial import Runner
 
 
-class Results(Scores):
+class Results(Scores, Shown):
     """Scores that print as their table, with its verdicts."""
 
     def __repr__(self) -> str:

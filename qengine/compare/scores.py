@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isclose, isnan
 
 from ..text.errors import LabError, quote, suggest
 from ..text.wording import _
@@ -12,6 +13,7 @@ from .trial import Summary
 
 # With fewer, one lucky seed decides, and a t interval is not to be trusted.
 FEWEST_SEEDS_TO_JUDGE = 5
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,11 @@ class Gap:
 
     @property
     def is_identical(self) -> bool:
-        return self.size.mean == 0 and self.size.margin == 0
+        return self.size.mean == 0 and not self.size.margin
 
     @property
     def is_within_noise(self) -> bool:
-        return self.size.margin is None or abs(self.size.mean) <= self.size.margin
+        return abs(self.size.mean) <= (self.size.margin or 0)
 
 
 class Scores:
@@ -41,6 +43,10 @@ class Scores:
         return len(self.summaries) == self.comparison.run_count
 
     @property
+    def has_enough_seeds(self) -> bool:
+        return self.comparison.is_exact or self.comparison.seeds >= FEWEST_SEEDS_TO_JUDGE
+
+    @property
     def total_steps(self) -> int:
         return sum(summary.steps for summary in self.summaries.values())
 
@@ -49,12 +55,22 @@ class Scores:
         numbers = self.comparison.runs_of(group)
         return {number: self.summaries[number] for number in numbers if number in self.summaries}
 
-    def failures(self, group: int) -> dict[int, str]:
-        return {number: run.failure for number, run in self.runs(group).items() if run.failure}
+    def failures(self, group: int, measure: str | None = None) -> dict[int, str]:
+        """Why each of the runs that have no score has none."""
+        name, index = measure or self.comparison.measure, self._index(measure)
+        return {
+            number: run.failure or _(MEASURES[self.comparison.unit][name].if_missing)
+            for number, run in self.runs(group).items()
+            if isnan(run.score(index))
+        }
+
+    def run_scores(self, group: int, measure: str | None = None) -> dict[int, float | None]:
+        index = self._index(measure)
+        scores = {number: run.score(index) for number, run in self.runs(group).items()}
+        return {number: None if isnan(score) else score for number, score in scores.items()}
 
     def scores(self, group: int, measure: str | None = None) -> list[float]:
-        index = self._index(measure)
-        return [run.score(index) for run in self.runs(group).values() if not run.failure]
+        return [score for score in self.run_scores(group, measure).values() if score is not None]
 
     def estimate(self, group: int, measure: str | None = None) -> Estimate | None:
         """The mean score of the runs that reached their end, with its 95% interval."""
@@ -62,14 +78,14 @@ class Scores:
         return estimate(scores) if scores else None
 
     def curve(self, group: int, measure: str | None = None) -> list[Estimate]:
-        index = self._index(measure)
-        curves = [run.curve(index) for run in self.runs(group).values() if not run.failure]
+        index, points = self._index(measure), len(self.comparison.edges) - 1
+        scored = [run for run in self.runs(group).values() if not isnan(run.score(index))]
+        curves = [run.curve(index, points) for run in scored]
         return [estimate(point) for point in zip(*curves, strict=True)]
 
-    def can_be_judged(self, group: int) -> bool:
+    def can_be_judged(self, group: int, measure: str | None = None) -> bool:
         """Survivors flatter a group, so one that lost a run is held against no other."""
-        enough = self.is_complete and self.comparison.seeds >= FEWEST_SEEDS_TO_JUDGE
-        return enough and not self.failures(group)
+        return self.is_complete and self.has_enough_seeds and not self.failures(group, measure)
 
     def gap(self, first: int, second: int, measure: str | None = None) -> Gap:
         """Runs share seeds, so they are paired. The 5% risk is split among all pairs of groups."""
@@ -100,13 +116,17 @@ class Scores:
         return not all(Gap(size).is_within_noise for size in gaps)
 
     def _differences(self, first: int, second: int, measure: str | None) -> list[float]:
-        if not self.is_complete or self.failures(first) or self.failures(second):
+        if not self.is_complete or self.failures(first, measure) or self.failures(second, measure):
             raise LabError(_("Runs were stopped or are missing, so this gap cannot be measured."))
         pairs = zip(self.scores(first, measure), self.scores(second, measure), strict=True)
-        return [one - other for one, other in pairs]
+        return [
+            0.0 if isclose(one, other, rel_tol=_ROUNDING) else one - other for one, other in pairs
+        ]
 
     def _index(self, measure: str | None) -> int:
-        names, name = list(MEASURES[self.comparison.unit]), measure or self.comparison.measure
+        names, name = self.comparison.recorded, measure or self.comparison.measure
+        if name in self.comparison.measures and name not in names:
+            raise LabError(_("These runs did not record {name}. Add measure={name}.", name=name))
         if name not in names:
             fix = suggest(name, names)
             raise LabError(_("Unknown measure {name}. {fix}", name=quote(name), fix=fix))

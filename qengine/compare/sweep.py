@@ -3,12 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from ..settings import SPECS, parse_in_range, parse_value, setting_key, write_value
+from ..settings import SPECS, parse_value, setting_key, write_value
+from ..spec import parse_in_range
 from ..text.errors import LabError
 from ..text.wording import _
 
 MAX_VALUES = 20
-SWEEPABLE = [key for key, spec in SPECS.items() if spec.kind != "text" and key != "seed"]
+
+
+def sweepable() -> list[str]:
+    return [
+        k for k, spec in SPECS.items() if spec.kind != "text" and k not in ("seed", "code_version")
+    ]
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ def read_sweep(text: str) -> Sweep:
     """Read `alpha:0.1,0.5,1`, or `alpha:0.1..1:10` for ten evenly spaced values."""
     typed_key, *rest = re.split("[:=]", text, maxsplit=1)
     key = setting_key(typed_key)
-    if key not in SWEEPABLE:
+    if key not in sweepable():
         raise LabError(_("{key} cannot be swept. Give each value a set-up of its own.", key=key))
     typed = "".join(rest).strip()
     words = _range(key, typed) if ".." in typed else _listed(typed)

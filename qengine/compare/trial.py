@@ -2,20 +2,21 @@
 
 from array import array
 from base64 import b64decode
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from math import fsum
+from math import fsum, nan
+from time import perf_counter
 
+from ..planning.evaluation import Work
 from ..text.errors import LabError
 from ..text.packing import pack
 from ..text.wording import _
 from ..training import Run
-from ..world import GridWorld
 from .cost import step_allowances, step_cost
-from .plan import MAX_SETUPS, Comparison
+from .links import read_comparison
+from .plan import Comparison
+from .yardstick import Yardstick
 
 # A worker in the page answers after a slice of about this long.
 SLICE_SECONDS = 0.04
@@ -29,16 +30,17 @@ SummaryJson = tuple[int, str, str | None]
 @dataclass(frozen=True, slots=True)
 class Summary:
     steps: int
-    # The three measures' scores, then their three curves. Empty if the run was stopped.
+    # The score on each recorded measure, then each one's curve. Empty if the run was stopped.
     numbers: "array[float]"
     failure: str | None = None
 
     def score(self, measure: int) -> float:
-        return self.numbers[measure]
+        """Not a number if the run has none."""
+        return self.numbers[measure] if self.numbers else nan
 
-    def curve(self, measure: int) -> Sequence[float]:
-        points = len(self.numbers) // 3 - 1
-        return self.numbers[3 + measure * points : 3 + (measure + 1) * points]
+    def curve(self, measure: int, points: int) -> Sequence[float]:
+        first = len(self.numbers) // (points + 1) + measure * points
+        return self.numbers[first : first + points]
 
     def to_json(self) -> SummaryJson:
         return self.steps, pack(self.numbers), self.failure
@@ -61,6 +63,7 @@ class Runner:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
         self.allowances = step_allowances(comparison)
+        self._yardstick = Yardstick()
         self._trial: _Trial | None = None
 
     @property
@@ -78,45 +81,73 @@ class Runner:
         try:
             if self._trial is None:
                 allowance = self.allowances[number % len(self.allowances)]
-                self._trial = _Trial(self.comparison, number, allowance)
-            summary = self._trial.work()
+                self._trial = _Trial(self.comparison, number, allowance, self._yardstick)
+            next(self._trial.work)
+            return None
+        except StopIteration as done:
+            summary: Summary = done.value
         except LabError as error:
             steps = self._trial.run.total_steps if self._trial else 0
             summary = Summary(steps, array("d"), str(error))
-        if summary:
-            self._trial = None
+        self._trial = None
         return summary
 
 
+def make_runs(link: str, numbers: list[int]) -> Iterator[SummaryJson | None]:
+    """Each run's summary in turn, with a None after every slice of time, for a watchdog to see."""
+    runner = Runner(read_comparison(link))
+    for number in numbers:
+        deadline = perf_counter() + SLICE_SECONDS
+        while (summary := runner.work(number)) is None:
+            if perf_counter() > deadline:
+                yield None
+                deadline = perf_counter() + SLICE_SECONDS
+        yield summary.to_json()
+
+
 class _Trial:
-    def __init__(self, comparison: Comparison, number: int, allowance: int) -> None:
-        self.comparison, self.allowance = comparison, allowance
-        settings = comparison.experiment(number).settings
-        self.run = Run(settings, world_of(comparison.group_of(number).settings))
-        self.piece = piece_size(self.run)
+    def __init__(
+        self, comparison: Comparison, number: int, allowance: int, yardstick: Yardstick
+    ) -> None:
+        self.comparison, self.allowance, self.yardstick = comparison, allowance, yardstick
+        self.run = Run(comparison.experiment(number).settings)
         self.by_steps = comparison.unit == "steps"
-        # A run measured in steps pauses at these, to note its totals: reward, episodes, max Q.
-        self.stops = sorted({*comparison.edges, comparison.scored_from - 1})
-        self.totals = {0: (0.0, 0, 0.0)}
+        self.piece = piece_size(self.run)
+        # For each measure, what it stood at when the run paused at each position.
+        self.noted: dict[str, dict[int, float]] = {name: {0: 0.0} for name in comparison.recorded}
         self.earned = 0.0
+        self.updates_until_optimal: int | None = None
+        self.work = self._work()
 
     @property
     def position(self) -> int:
         return self.run.total_steps if self.by_steps else self.run.episode
 
-    def work(self) -> Summary | None:
-        run, length = self.run, self.comparison.length
+    def _work(self) -> Work[Summary]:
+        comparison = self.comparison
+        # By episodes, the run's own lists hold the usual measures, so those need no pause.
+        pauses = self.by_steps or "error" in self.noted or "updates" in self.noted
+        stops = {*comparison.edges, comparison.scored_from - 1} if pauses else {comparison.length}
+        for stop in sorted(stops - {0}):
+            while self.position < stop:
+                yield from self._advance(stop)
+            yield from self._note(stop)
+        spans = [(comparison.scored_from - 1, comparison.length), *pairwise(comparison.edges)]
+        measures = [[self._over(name, *span) for span in spans] for name in comparison.recorded]
+        if "updates" in self.noted and self.updates_until_optimal is None:
+            measures[comparison.recorded.index("updates")][0] = nan
+        numbers = [each[0] for each in measures] + [x for each in measures for x in each[1:]]
+        return Summary(self.run.total_steps, array("d", numbers))
+
+    def _advance(self, stop: int) -> Work[None]:
+        run, episode = self.run, self.run.episode
+        is_watched = "updates" in self.noted and self.updates_until_optimal is None
         if self.by_steps:
-            stop = self.stops[bisect_right(self.stops, run.total_steps)]
             run.advance(min(self.piece, stop - run.total_steps))
-            if run.total_steps == stop:
-                self._note_totals()
+        elif run.total_steps < self.allowance:
+            steps = min(self.piece, self.allowance - run.total_steps)
+            run.advance(steps, episode + 1 if is_watched else stop)
         else:
-            run.advance(min(self.piece, self.allowance - run.total_steps), length)
-        if self.position == length:
-            numbers = self._numbers_by_step() if self.by_steps else self._numbers_by_episode()
-            return Summary(run.total_steps, array("d", numbers))
-        if run.total_steps >= self.allowance:
             raise LabError(
                 _(
                     "After {steps} steps it had finished only {episodes} episodes, which used up "
@@ -125,37 +156,31 @@ class _Trial:
                     episodes=f"{run.episode:,}",
                 )
             )
-        return None
+        if is_watched and run.episode > episode and (yield from self.yardstick.is_optimal(run)):
+            self.updates_until_optimal = run.updates
+        yield
 
-    def _note_totals(self) -> None:
+    def _note(self, stop: int) -> Work[None]:
         run = self.run
-        self.earned += fsum(run.returns)
-        for per_episode in (run.returns, run.lengths, run.start_values):
-            per_episode.clear()
-        value = run.agent.table[run.start].best
-        self.totals[run.total_steps] = (self.earned + run.episode_return, run.episode, value)
+        if self.by_steps:
+            self.earned += fsum(run.take_episodes()[0])
+        now = {
+            "reward": self.earned + run.episode_return,
+            "episodes": run.episode,
+            "value": run.agent.value(run.start),
+            "updates": self.updates_until_optimal or run.updates,
+        }
+        if "error" in self.noted:
+            now["error"] = yield from self.yardstick.error(run)
+        for name in self.noted.keys() & now.keys():
+            self.noted[name][stop] = now[name]
 
-    def _numbers_by_step(self) -> list[float]:
-        totals, comparison = self.totals, self.comparison
-        spans = [(comparison.scored_from - 1, comparison.length), *pairwise(comparison.edges)]
-        rewards = [(totals[end][0] - totals[start][0]) / (end - start) for start, end in spans]
-        episodes, values = ([totals[end][at] for _start, end in spans] for at in (1, 2))
-        return _scores_first(rewards, episodes, values)
-
-    def _numbers_by_episode(self) -> list[float]:
-        run, comparison = self.run, self.comparison
-        spans = [(comparison.scored_from - 1, comparison.length), *pairwise(comparison.edges)]
-        rewards, steps = (
-            [fsum(series[start:end]) / (end - start) for start, end in spans]
-            for series in (run.returns, run.lengths)
-        )
-        return _scores_first(rewards, steps, [run.start_values[end - 1] for _start, end in spans])
-
-
-def _scores_first(*measures: Sequence[float]) -> list[float]:
-    """Each measure comes as its score followed by its curve."""
-    return [each[0] for each in measures] + [point for each in measures for point in each[1:]]
-
-
-# Runs take turns among the groups, and a world takes as long to build as a short run.
-world_of = lru_cache(maxsize=MAX_SETUPS)(GridWorld)
+    def _over(self, measure: str, start: int, end: int) -> float:
+        """The measure's mean over this stretch, or if it is final, what it stood at after it."""
+        run, noted = self.run, self.noted[measure]
+        if self.by_steps and measure == "reward":
+            return (noted[end] - noted[start]) / (end - start)
+        if measure in ("reward", "steps"):
+            series = run.returns if measure == "reward" else run.lengths
+            return fsum(series[start:end]) / (end - start)
+        return run.start_values[end - 1] if measure == "value" and not self.by_steps else noted[end]

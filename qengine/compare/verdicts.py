@@ -20,7 +20,11 @@ def score_heading(results: Scores, measure: str) -> str:
     comparison = results.comparison
     spec = MEASURES[comparison.unit][measure]
     span = {"first": f"{comparison.scored_from:,}", "last": f"{comparison.length:,}"}
-    name = _(spec.label)
+    name = comparison.label_of(measure)
+    if measure == "updates":
+        return name
+    if comparison.is_exact and comparison.unit == "episodes":
+        return _("{measure} after {last} sweeps", measure=name, **span)
     if comparison.unit == "steps":
         if spec.is_final:
             return _("{measure} after {last} steps", measure=name, **span)
@@ -37,10 +41,10 @@ def judge(results: Scores, measure: str) -> Verdicts:
     means = {
         group: found.mean
         for group in range(len(groups))
-        if results.can_be_judged(group) and (found := results.estimate(group, measure))
+        if results.can_be_judged(group, measure) and (found := results.estimate(group, measure))
     }
     rows = [
-        _("Not judged: runs were stopped") if results.failures(group) else ""
+        _("Not judged: runs were stopped") if results.failures(group, measure) else ""
         for group in range(len(groups))
     ]
     notes = []
@@ -51,7 +55,7 @@ def judge(results: Scores, measure: str) -> Verdicts:
             rows[group] = _against(gap, groups[leader].label)
         rows[leader] = _leading(lower_leads, any(gap.is_within_noise for gap in gaps.values()))
         ties = [gap for gap in gaps.values() if gap.is_within_noise]
-        others = list(combinations([] if comparison.sweeps else gaps, 2))
+        others = list(combinations([] if comparison.sweeps or comparison.is_exact else gaps, 2))
         close = []
         for first, second in others:
             if (gap := results.gap(first, second, measure)).is_within_noise:
@@ -67,24 +71,24 @@ def judge(results: Scores, measure: str) -> Verdicts:
             notes.append(
                 _("Within noise does not mean equal: these seeds cannot tell. More of them might.")
             )
-    elif results.is_complete and len(groups) > 1 and comparison.seeds < FEWEST_SEEDS_TO_JUDGE:
+    elif results.is_complete and len(groups) > 1 and not results.has_enough_seeds:
         notes.append(
             _(
                 "Too few seeds to tell a gap from luck. Use {count} or more.",
                 count=FEWEST_SEEDS_TO_JUDGE,
             )
         )
-    if comparison.world_note:
-        notes.append(comparison.world_note)
-    return Verdicts(rows, notes)
+    if "planner" in comparison.kinds and not comparison.is_exact:
+        notes.append(_("For a planner, an episode is a sweep and a step is one cell's backup."))
+    return Verdicts(rows, [*notes, *filter(None, [comparison.world_note, comparison.idle_note])])
 
 
-def failure_notes(results: Scores) -> list[str]:
+def failure_notes(results: Scores, measure: str | None = None) -> list[str]:
     """For each set-up that lost runs: how many, and what stopped the first of them."""
     comparison, notes = results.comparison, []
     for setup, label in enumerate(comparison.labels):
         groups = comparison.groups_of(setup)
-        failures = [item for group in groups for item in results.failures(group).items()]
+        failures = [item for group in groups for item in results.failures(group, measure).items()]
         if failures:
             number, reason = failures[0]
             notes.append(
@@ -109,6 +113,8 @@ def _leading(lower_leads: bool, is_close: bool) -> str:
 
 
 def _against(gap: Gap, leader: str) -> str:
+    if gap.is_identical and gap.size.margin is None:
+        return _("Same score as {leader}", leader=leader)
     if gap.is_identical:
         return _("Same score as {leader} on every seed", leader=leader)
     size = Estimate(abs(gap.size.mean), gap.size.margin)

@@ -47,7 +47,8 @@ def compare(
 
     compare=A,B lists their algorithms. A setting holds for all of them, or for one alone with its
     number in front: 2.alpha=0.1. Also: seeds=30, episodes=500 or steps=N, from=1 (the first one
-    scored), measure=reward|steps|value, and sweep=alpha:0.1..1:10 with an optional sweep2.
+    scored), measure=reward|steps|value|error|updates, and sweep=alpha:0.1..1:10 with an
+    optional sweep2.
 
     Example: qlab compare compare=q-learning,sarsa world=cliff seeds=50 from=101
     """
@@ -64,7 +65,7 @@ def compare(
     check_cost(comparison)
     _check_code(comparison, list(own.values()), allow_code)
 
-    results = _run(comparison, workers)
+    results = _run(comparison, workers, list(own.values()))
     if csv:
         sys.stdout.buffer.write(as_csv(results, csv).encode())
     else:
@@ -72,7 +73,7 @@ def compare(
     if svg:
         _draw(results, svg, content)
     if not any(results.scores(group) for group in range(len(comparison.groups))):
-        raise LabError(f"Every run was stopped. {results.summaries[0].failure}")
+        raise LabError(f"Every run was stopped. {results.failures(0)[0]}")
 
 
 def _with_files(words: list[str], files: dict[Path, str], content: Path | None) -> "Comparison":
@@ -95,7 +96,7 @@ def _check_code(comparison: "Comparison", own: list[str], allowed: bool) -> None
         raise LabError("This comparison holds the code above. To run it, add --allow-code.")
 
 
-def _run(comparison: "Comparison", workers: int | None) -> "Results":
+def _run(comparison: "Comparison", workers: int | None, own_code: list[str]) -> "Results":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -107,7 +108,7 @@ def _run(comparison: "Comparison", workers: int | None) -> "Results":
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("Runs", total=comparison.run_count)
-        return run_comparison(comparison, workers, lambda: bar.advance(task))
+        return run_comparison(comparison, workers, lambda: bar.advance(task), own_code=own_code)
 
 
 def _draw(results: "Results", path: Path, content: Path | None) -> None:

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from qengine.compare.report import build_view
 from qengine.compare.statistics import Estimate
-from qengine.settings import parse_in_range
+from qengine.spec import parse_in_range
 from qengine.text.numbers import format_number
 from site_builder.content.project import Contribution, Project
 from site_builder.content.toml_file import load_toml
@@ -56,6 +56,7 @@ class _Comparisons:
         counts = {
             "seeds": comparison.seeds,
             comparison.unit: comparison.length,
+            "sweeps": comparison.length,
             "from": comparison.scored_from,
         }
         if what in counts:

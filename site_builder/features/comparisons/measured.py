@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import qengine
+from qengine.agents.applying import check_typed
 from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.links import KEY, comparison_from
@@ -45,6 +46,9 @@ class Measured:
             given |= {f"{number}.{k}": (v, ("setups", setup, k)) for k, v in values.items()}
         try:
             comparison = comparison_from({k: v for k, (v, _) in given.items()}, self.project.worlds)
+            check_typed(
+                {k: v for k, (v, _) in given.items()}, [s.settings for s in comparison.setups]
+            )
             check_cost(comparison)
         except LabError as error:
             paths = {tidy_key(key): path for key, (_, path) in given.items()}

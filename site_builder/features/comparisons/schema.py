@@ -33,6 +33,7 @@ class Entry(Table):
     setups: dict[str, Values]
     seeds: int | None = None
     episodes: int | None = None
+    sweeps: int | None = None
     steps: int | None = None
     scored_from: int | None = Field(default=None, alias="from")
     measure: str | None = None

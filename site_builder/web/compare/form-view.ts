@@ -79,6 +79,7 @@ export class FormView {
     const shown: Draft = { ...options, measure: options.measure || plan?.options.measure || "" };
     for (const control of optionControls()) this.fill(control, shown[control.dataset.option!]);
     byId<Control>("compare-sweep2-values").disabled = !options.sweep2;
+    byId<Control>("compare-seeds").disabled = byId("compare-method").hidden = !!plan?.is_exact;
     byId("compare-use-lab").hidden = hasLabsWorld;
     const isFull = setups.length >= Number(byId("compare-dialog").dataset.mostSetups);
     for (const id of ["compare-add", "compare-add-lab"]) {
@@ -139,10 +140,10 @@ export class FormView {
   }
 
   private showPlan({ worlds, world_note, measures, setups }: Plan): void {
-    const figures = worlds.map(({ picture, name, is_edited, setups: sharing }, index) => {
+    const figures = worlds.map(({ picture, title, is_edited, setups: sharing }, index) => {
       const map = this.maps[index] ??= new GridView(element("canvas", { role: "img" }));
-      const title = is_edited ? t("edited map") : name;
-      map.canvas.setAttribute("aria-label", `${title}: ${picture.rows.join(" / ")}`);
+      const name = is_edited ? t("edited map") : title;
+      map.canvas.setAttribute("aria-label", `${name}: ${picture.rows.join(" / ")}`);
       map.show(picture);
       const labels = worlds.length > 1 ? sharing.map((setup) => setups[setup].label) : [];
       return element("figure", {}, map.canvas, element("figcaption", {}, labels.join("; ")));

@@ -22,6 +22,7 @@ export interface Screen {
 }
 
 export const SWEEPS = ["sweep", "sweep2"];
+export const CODE_KEYS = ["code", "code_version"];
 
 export function blankScreen(options: Draft): Screen {
   const race = { lanes: [0, 1], step: 0 }, picked = { row: null, run: null };
@@ -50,7 +51,7 @@ export function draftOf({ mode, setups, options, race }: Screen): Draft {
   setups.forEach((setup, index) => {
     for (const [key, value] of Object.entries(setup)) {
       // A built-in set-up leaves the card's code out of links.
-      if (key !== "code" || setup.algo === "custom") draft[`${index + 1}.${key}`] = value;
+      if (!CODE_KEYS.includes(key) || setup.algo === "custom") draft[`${index + 1}.${key}`] = value;
     }
   });
   if (mode === "race") {
@@ -67,7 +68,7 @@ export function draftOf({ mode, setups, options, race }: Screen): Draft {
 /** A world brings its defaults, but the learner's settings that are being compared stay. */
 export function inWorld(setup: Draft, world: string, all: Draft[], worldKeys: string[]): Draft {
   const stays = (key: string) =>
-    ["algo", "code", "name"].includes(key) ||
+    ["algo", "name", ...CODE_KEYS].includes(key) ||
     (!worldKeys.includes(key) && all.some((other) => other[key] !== setup[key]));
   return { ...Object.fromEntries(Object.entries(setup).filter(([key]) => stays(key))), world };
 }

@@ -5,6 +5,7 @@ import { type Job, Outcome } from "./outcome.ts";
 import { Race, type Track } from "./race.ts";
 import {
   blankScreen,
+  CODE_KEYS,
   type Draft,
   draftOf,
   inWorld,
@@ -173,7 +174,9 @@ export class CompareState {
   edit(index: number, key: string, value: string): Promise<unknown> {
     if (key === "world") return this.moveTo(value, index);
     const { setups } = this.screen, edited = { ...setups[index], [key]: value };
-    if (edited.algo === "custom") edited.code ||= this.host.labSetup().code;
+    if (edited.algo === "custom" && !edited.code) {
+      Object.assign(edited, codeOf(this.host.labSetup()));
+    }
     return this.setSetups(setups.map((setup, at) => at === index ? edited : setup));
   }
 
@@ -283,7 +286,7 @@ export class CompareState {
     }
     this.visit.plan = reply;
     screen.setups = reply.setups.map(({ values }, at) => {
-      return { ...values, code: values.code || screen.setups[at].code || "" };
+      return { ...values, ...!values.code && codeOf(screen.setups[at]) };
     });
     this.problem = reply.refusal ? { message: reply.refusal } : null;
     if (!reply.race) this.outcome?.follow(reply);
@@ -342,6 +345,10 @@ export class CompareState {
     if (this.isOpen && plan) this.host.remember(plan.link, { id, screen, ran }, isNew);
     this.host.changed();
   }
+}
+
+function codeOf(setup: Draft): Draft {
+  return Object.fromEntries(Object.entries(setup).filter(([key]) => CODE_KEYS.includes(key)));
 }
 
 /** Entries from before a reload must not be taken for this page's. */

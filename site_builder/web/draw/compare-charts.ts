@@ -8,7 +8,7 @@ import { cross, heatMaps, type Spot } from "./heat-map.ts";
 import { NamedChart, type Size } from "./named-chart.ts";
 import { circle, polygon, TEXT } from "./shapes.ts";
 
-type Interval = Row["curve"][number];
+type Interval = Row["interval"];
 
 export interface Drawn {
   svg: SVGElement;
@@ -78,7 +78,7 @@ function learningCurves(view: View, size: Size, page: Document): Drawn {
 function sweepCurves(view: View, size: Size, page: Document, chosen: number | null): Drawn {
   const [{ label, values }] = view.sweeps;
   // The mean of the survivors would flatter a point that lost runs, so it gets a cross instead.
-  const shown = (row: Row): Interval => !row.stopped && row.interval || [NaN, NaN];
+  const shown = (row: Row): Interval => row.stopped ? null : row.interval;
   // Values like 0.001, 0.01, 0.1 would crowd into one corner of a plain axis.
   const isLogarithmic = values[0] > 0 && values.at(-1)! >= 100 * values[0] &&
     values[Math.floor(values.length / 2)] < values.at(-1)! / 4;
@@ -115,7 +115,7 @@ function sweepCurves(view: View, size: Size, page: Document, chosen: number | nu
 
 function band(x: number[], points: Interval[], colour: string, label: string): ChartLine {
   const [y, low, high] = [0, -1, 1].map((side) =>
-    points.map(([mean, margin]) => mean + side * margin)
+    points.map((point) => point ? point[0] + side * point[1] : NaN)
   );
   return { x, y, low, high, label, colour };
 }

@@ -52,7 +52,7 @@ export type Row = {
   score: string;
   interval: [number, number] | null;
   verdict: string;
-  curve: Array<[number, number]>;
+  curve: Array<[number, number] | null>;
 };
 
 export type Plan = {
@@ -64,6 +64,7 @@ export type Plan = {
   measures: Record<string, string>;
   recorded: Array<string>;
   runs: number;
+  is_exact: boolean;
   runs_key: string;
   link: string;
   link_is_too_long: boolean;
@@ -81,6 +82,7 @@ export type Card = {
 
 export type WorldShown = {
   name: string;
+  title: string;
   is_edited: boolean;
   picture: Picture;
   setups: Array<number>;
