@@ -18,7 +18,7 @@ from .registry import REGISTRY, register, unregister
 # What links and comparisons already mean something by, other than settings.
 RESERVED_KEYS = (
     *("changes", "check", "course", "demo", "episodes", "moves", "panels", "path", "show", "steps"),
-    *("sweeps", "v", "view", "compare", "from", "measure", "name", "seeds", "sweep", "sweep2"),
+    *("sweeps", "v", "view", "compare", "from", "measure", "name", "race", "seeds", "sweep", "sweep2"),
 )
 
 
@@ -61,12 +61,12 @@ def use_course(title: str, sources: Mapping[str, str]) -> None:
 
 
 @contextmanager
-def mistakes_in(file: str) -> Iterator[None]:
-    """Whatever goes wrong is put down to the last of this file's lines that led to it."""
+def mistakes_in(file: str, line: int | None = None) -> Iterator[None]:
+    """Puts what goes wrong down to the last of this file's lines that led to it, or `line`."""
     try:
         yield
     except (Exception, SystemExit) as error:
-        line, link = getattr(error, "line", None), error.__traceback__
+        line, link = getattr(error, "line", line), error.__traceback__
         while link:
             line = link.tb_lineno if link.tb_frame.f_code.co_filename == _path(file) else line
             link = link.tb_next

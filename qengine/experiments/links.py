@@ -27,7 +27,7 @@ MAX_EPISODES = 10**10
 # Keys that say what the page shows, with the values that they take; the first is the default.
 DISPLAY = {
     "view": ("page", "lab", "present"),
-    "show": ("q", "values", "visits", "optimal", "error", "hidden"),
+    "show": ("q", "values", "visits", "optimal", "exact", "error", "hidden"),
     "path": ("off", "on"),
     "panels": ("",),
 }

@@ -1,10 +1,12 @@
 """Puts an algorithm through all that the lab will ask of it, so that a mistake shows early."""
 
 import pickle
+from typing import get_args
 
-from ..agents import REGISTRY
-from ..agents.course import CourseError, course, mistakes_in
+from ..agents import REGISTRY, Backup
+from ..agents.course import course, mistakes_in
 from ..settings import Settings, tidy_name
+from ..text.errors import LabError
 from ..text.wording import _
 from ..training import Run
 from ..world import world_of
@@ -17,13 +19,19 @@ _STEPS = 150
 def try_course() -> None:
     """Raises CourseError for the first of the course's algorithms that fails."""
     for file in course().sources:
-        with mistakes_in(file):
+        learner = REGISTRY[tidy_name(file)].learner
+        # A mistake that shows only outside the file is most likely in what `learn` gives back.
+        code = getattr(getattr(learner, "learn", None), "__code__", None)
+        with mistakes_in(file, code and code.co_firstlineno):
             for world in _WORLDS:
-                _try(Settings(algo=tidy_name(file), world=world, limit=40), file)
+                _try(Settings(algo=tidy_name(file), world=world, limit=40))
 
 
-def _try(settings: Settings, file: str) -> None:
+def _try(settings: Settings) -> None:
     run, world = Run(settings), world_of(settings)
+    backup = Run(settings).agent.learn(world.intended(world.start, 0).experience, 0, run.rates)
+    if not isinstance(backup, tuple) or len(backup) != len(get_args(Backup)):
+        raise LabError(_("learn must return (old value, new value, next values, next action)."))
     for _step in range(_STEPS):
         run.advance(1)
         assert run.last_step is not None
@@ -35,10 +43,9 @@ def _try(settings: Settings, file: str) -> None:
     for each in runs:
         each.advance(2 * _STEPS - each.total_steps)
     if any(state_values(world, each.agent) != state_values(world, run.agent) for each in runs):
-        raise CourseError(
+        raise LabError(
             _(
                 "Two runs with the same seed came out differently, so links would not last. "
                 "Draw only from self.random(), and keep all that changes on self."
             ),
-            file,
         )
