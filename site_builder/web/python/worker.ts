@@ -21,10 +21,14 @@ const die = (error: unknown) => send({ kind: "death", cause: String(error) });
 
 async function serve(setup: Promise<Setup>): Promise<void> {
   const python = await startInterpreter(setup, (text) => send({ kind: "note", text }));
+  // What the imports make lasts as long as the worker, so the collector need never look at it.
+  python.lookUp("gc", "disable")();
   python.lookUp("page_imports", "install")();
   const handle = python.lookUp("qengine.worker.bridge", "handle");
   const work = python.lookUp("qengine.worker.bridge", "work");
   const busy = python.lookUp("qengine.worker.bridge", "busy");
+  python.lookUp("gc", "freeze")();
+  python.lookUp("gc", "enable")();
 
   // A message to oneself lets waiting commands in first and, unlike a timer, is never delayed.
   const turns = new MessageChannel();
