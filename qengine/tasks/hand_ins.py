@@ -39,8 +39,9 @@ def read_hand_in(content: str | bytes) -> HandIn:
         raise (damaged if KIND in str(content[:200]) else not_ours) from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise not_ours
-    if document.get("v") != VERSION:
-        raise LabError(_("This file is from a newer version of the lab."))
+    if (version := document.get("v")) != VERSION:
+        newer = LabError(_("This file is from a newer version of the lab."))
+        raise newer if isinstance(version, int) and version > VERSION else damaged
     course, homework, student, saved, answers = map(document.get, HandIn.__annotations__)
     if not (
         isinstance(course, str)
@@ -51,6 +52,7 @@ def read_hand_in(content: str | bytes) -> HandIn:
         and all(map(_is_answer, answers.values()))
     ):
         raise damaged
+    homework = homework.strip().lower()
     student = " ".join(student.split())[:LONGEST_NAME]
     if not student:
         raise LabError(_("The name or student number is missing."))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
+from qengine.agents.course import use_course
 from qengine.reader import allow_code
 from qengine.reader.limits import console
 from qengine.text.errors import LabError
@@ -17,6 +18,7 @@ _jobs: list[Iterator[object]] = []
 def begin(job_json: str) -> None:
     job = json.loads(job_json)
     use_translations(job["strings"])
+    use_course(*job["course"])
     allow_code()
     sys.stdout = sys.stderr = console
     if job["source"] is None:

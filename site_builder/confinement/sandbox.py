@@ -12,6 +12,7 @@ from typing import IO, Any, Self
 from pydantic import BaseModel, ValidationError
 
 from qengine import LabError
+from qengine.agents.course import course
 from site_builder.confinement import printable
 from site_builder.runtime.layers import engine_layer, numpy_layer, stdlib_layer
 from site_builder.support.errors import BuildError
@@ -77,6 +78,7 @@ class Sandbox:
             "function": job.__name__,
             "arguments": arguments,
             "strings": self._strings,
+            "course": course(),
         }
         reply = self._ask(json.dumps(request))
         while not reply.done:

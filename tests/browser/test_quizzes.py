@@ -60,7 +60,7 @@ def test_several_choices_get_the_advice_for_each_wrong_one(page, axe):
         expect(card.get_by_role("status")).to_be_empty()
         card.get_by_role("button", name="Check").click()
         expect(card.get_by_role("status")).to_contain_text(reply)
-    assert axe(page, ".task") == []
+    assert axe(page, ".question") == []
 
 
 def test_without_scripts_a_quiz_reads_with_its_answer(open_page):

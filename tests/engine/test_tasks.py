@@ -83,6 +83,7 @@ def test_a_handed_in_file_reads_back_and_says_when_it_cannot():
         (text[:-9], "cut short"),
         ('{"kind": "qlearn-lab experiment"}', "not homework"),
         (hand_in("Zoë", {}, v=2), "newer version"),
+        (hand_in("Zoë", {}, v=None), "damaged"),
         (hand_in(" ", {}), "name or student number"),
         (" " * 2_000_001, "too large"),
     ]:
