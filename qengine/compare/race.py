@@ -10,8 +10,8 @@ from ..agents import REGISTRY
 from ..experiments.events import Experiment
 from ..experiments.links import read_link, write_link
 from ..experiments.result import RECENT_EPISODES
+from ..lab.exact import ExactAnswers
 from ..lab.pictures import Picture, main_picture
-from ..lab.truth import Truth
 from ..planning.greedy import read_table
 from ..training import Run, RunStopped
 from ..world import world_of
@@ -47,9 +47,9 @@ class Lane:
 
     def frame(self) -> LaneFrame:
         run, recent, world = self.run, self._recent, world_of(self.run.settings)
-        q, truth = read_table(world, run.agent.table), Truth(world, run.settings.gamma)
+        q, exact = read_table(world, run.agent.table), ExactAnswers(world, run.settings)
         return {
-            "grid": main_picture(world, run, q, truth, {"path": "on"}),
+            "grid": main_picture(world, run, q, exact, {"path": "on"}),
             "agent": run.state,
             "episode": run.episode,
             "total_steps": run.total_steps,

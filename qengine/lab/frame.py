@@ -1,36 +1,51 @@
 """A frame is everything that the lab shows, as plain data. Long lists are packed as text."""
 
 from collections.abc import Mapping
-from typing import TypedDict
+from functools import lru_cache
+from math import nan
+from typing import Literal, TypedDict
 
+from ..agents import REGISTRY
+from ..agents.applying import has_effect
+from ..experiments.advice import cut_off_advice
 from ..experiments.links import write_link
+from ..experiments.values import Values, state_values
 from ..planning.greedy import read_table
 from ..planning.optimum import QTable
-from ..settings import Value
-from ..text.packing import flatten, pack
-from ..text.wording import _
-from ..world.presets import has_edited_map
+from ..settings import SPECS, Settings, has_edited_map
+from ..spec import Value
+from ..text.packing import PackedNumbers, flatten, pack
+from ..training import RunFinished
 from .explain import Explanation, cell_name, explain
-from .pictures import Picture, inside_pictures, main_picture, sweep_picture
+from .pictures import Picture, inside_pictures, main_picture
 from .series import Series, series_of, side_by_side
 from .session import Session
 from .timeline import Future, Notches
 from .transport import JobKind
+from .world_note import world_note
+
+# The first few episodes are often cut off, and the run then finds its way.
+_EPISODES_BEFORE_ADVICE = 20
 
 
 class Inspected(TypedDict):
     state: int
     name: str
     tile: str
+    # By action, for a learner that keeps Q-values.
     values: list[float] | None
     optimal: list[float] | None
+    # The cell's own value, and what that should come to.
+    value: float | None
+    exact: float | None
     visits: int
 
 
 class Measures(TypedDict):
-    episode: str
-    error: str
-    policy: str
+    episode: PackedNumbers
+    error: PackedNumbers
+    policy: PackedNumbers
+    rms: PackedNumbers
     complete: bool
 
 
@@ -43,6 +58,12 @@ class Frame(TypedDict):
     run: int  # Differs whenever a new run has started.
     forks: int  # Grows whenever the run gives up steps that it had, or was to have.
     settings: dict[str, Value]
+    afresh: dict[str, Value]  # The settings to start again with: a schedule's changes are undone.
+    world_note: str
+    uses: list[str]  # The settings that have an effect.
+    kind: Literal["control", "prediction", "planner"]
+    holds: Literal["q", "v", "preferences", "nothing"]
+    can_drive: bool
     edited: bool
     display: dict[str, str]
     link: str
@@ -58,7 +79,8 @@ class Frame(TypedDict):
     last_return: float | None
     mean_return: float | None
     agent: int
-    q: str
+    q: PackedNumbers
+    v: PackedNumbers
     grid: Picture
     beside: list[Picture]
     sweep_change: float | None
@@ -71,6 +93,7 @@ class Frame(TypedDict):
     job: Progress | None
     can_undo: bool
     can_redo: bool
+    is_stopped: bool  # By a failure, or by a learner that has done all that it meant to.
     failure: str | None
     notice: str
 
@@ -80,16 +103,24 @@ FrameChanges = dict[str, object]
 
 
 def build_frame(session: Session) -> Frame:
-    timeline, truth, viewing = session.timeline, session.truth, session.viewing
+    timeline, exact, viewing = session.timeline, session.exact, session.viewing
     world, run, log, job = timeline.world, timeline.run, timeline.log, session.transport.job
-    q = read_table(world, run.agent.table)
+    q, v = read_table(world, run.agent.table), state_values(world, run.agent)
+    algorithm, is_finished = REGISTRY[run.settings.algo], isinstance(run.stopped_by, RunFinished)
+    afresh = run.afresh()
     beside = inside_pictures(world, run) if viewing.looking_inside else []
     series, previous = side_by_side(series_of(timeline), session.previous)
     return {
         "run": session.run_number,
         "forks": timeline.forks,
         "settings": run.settings.as_dict(),
-        "edited": has_edited_map(run.settings, session.worlds),
+        "afresh": afresh.as_dict(),
+        "world_note": world_note(run.settings, session.worlds),
+        "uses": _keys_with_effect(run.settings),
+        "kind": algorithm.kind,
+        "holds": run.agent.holds,
+        "can_drive": algorithm.can_be_driven and not run.agent.on_policy,
+        "edited": has_edited_map(afresh, session.worlds),
         "display": dict(viewing.display),
         "link": write_link(session.transport.experiment, viewing.display),
         "future": timeline.future,
@@ -105,20 +136,24 @@ def build_frame(session: Session) -> Frame:
         "mean_return": log.recent_mean,
         "agent": run.state,
         "q": pack(flatten(q)),
-        "grid": main_picture(world, run, q, truth, viewing.display),
-        "beside": [sweep_picture(truth)] if viewing.sweeping else beside,
-        "sweep_change": truth.largest_change if truth.sweeps else None,
+        "v": pack(nan if value is None else value for value in v),
+        "grid": main_picture(world, run, q, exact, viewing.display),
+        "beside": beside,
+        "sweep_change": getattr(run.agent, "largest_change", None) if run.episode else None,
         "step": explain(world, run.agent, run.last_step) if run.last_step else None,
-        "inspected": _inspected(session, q),
+        "inspected": _inspected(session, q, v),
         "series": series,
         "previous": previous,
         "measures": _measures(session),
-        "optimum": truth.start_value,
+        "optimum": exact.start_value,
         "job": {"kind": job.kind, "progress": job.progress(run)} if job else None,
         "can_undo": bool(session.undos),
         "can_redo": bool(session.redos),
-        "failure": run.failure,
-        "notice": session.transport.notice or _standing_notice(session),
+        "is_stopped": run.stopped_by is not None,
+        "failure": None if is_finished else run.failure,
+        "notice": session.transport.notice
+        or (is_finished and run.failure)
+        or _standing_notice(session),
     }
 
 
@@ -126,36 +161,39 @@ def changes_between(before: Mapping[str, object], after: Mapping[str, object]) -
     return {key: value for key, value in after.items() if key not in before or before[key] != value}
 
 
+@lru_cache(maxsize=1)
+def _keys_with_effect(settings: Settings) -> list[str]:
+    return [key for key in SPECS if has_effect(settings, key)]
+
+
 def _measures(session: Session) -> Measures:
-    wanted = session.milestones_to_measure()
-    measured = [
-        (milestone.checkpoint.episode, *milestone.measures[:2])
-        for milestone in wanted
-        if milestone.measures and session.truth.has_measured(milestone)
-    ]
-    episode, error, policy = (pack(point[at] for point in measured) for at in range(3))
-    complete = len(measured) == len(wanted)
-    return {"episode": episode, "error": error, "policy": policy, "complete": complete}
+    wanted = session.milestones_to_score()
+    scored = [(at.checkpoint.episode, *at.scores) for at in wanted if at.scores]
+    episode, error, policy, rms = (pack(point[at] for point in scored) for at in range(4))
+    complete = len(scored) == len(wanted)
+    return {"episode": episode, "error": error, "policy": policy, "rms": rms, "complete": complete}
 
 
-def _inspected(session: Session, q: QTable) -> Inspected | None:
-    state, world = session.viewing.inspected, session.timeline.world
+def _inspected(session: Session, q: QTable, v: Values) -> Inspected | None:
+    state, world, run = session.viewing.inspected, session.timeline.world, session.timeline.run
     if state is None or not 0 <= state < world.states:
         return None
-    hidden = session.viewing.display.get("show") == "hidden"
-    visits = session.timeline.run.visits[state]
-    optimum = None if hidden else session.truth.optimum
+    hidden, exact = session.viewing.display.get("show") == "hidden", session.exact
+    is_known = (run.visits[state] or not hidden) and q[state] and run.agent.holds != "nothing"
+    by_action = run.agent.holds == "q"
     return {
         "state": state,
         "name": cell_name(world, state),
         "tile": "?" if hidden else world.tiles[state],
-        "values": None if hidden and not visits else q[state],
-        "optimal": optimum[state] if optimum else None,
-        "visits": visits,
+        "values": q[state] if is_known and by_action else None,
+        "optimal": exact.optimum[state] if exact.optimum and by_action and not hidden else None,
+        "value": v[state] if is_known else None,
+        "exact": exact.values[state] if exact.values and not hidden else None,
+        "visits": run.visits[state],
     }
 
 
 def _standing_notice(session: Session) -> str:
-    if not session.timeline.world.has_way_out:
-        return _("No exit can be reached from the start, so every episode runs to the step limit.")
-    return session.truth.refusal or ""
+    timeline = session.timeline
+    advice = "" if timeline.is_planning else cut_off_advice(timeline.run, _EPISODES_BEFORE_ADVICE)
+    return advice or session.exact.refusal or timeline.run.agent.notice

@@ -21,7 +21,7 @@ from ..text.wording import _, plural
 from ..training import Run
 from ..world import GridWorld
 from ..world.maps import FLOOR, START, TERMINALS
-from .truth import Truth
+from .exact import ExactAnswers
 
 # A dot on one action of one cell: state, action, and strength from 0 to 1.
 Mark = tuple[int, int, float]
@@ -56,7 +56,7 @@ class Picture(TypedDict):
 
 
 def main_picture(
-    world: GridWorld, run: Run, q: QTable, truth: Truth, display: Mapping[str, str]
+    world: GridWorld, run: Run, q: QTable, truth: ExactAnswers, display: Mapping[str, str]
 ) -> Picture:
     show, optimum = display.get("show", "q"), truth.optimum
     shown = q
@@ -101,11 +101,6 @@ def _titles(run: Run) -> tuple[str, str]:
         algorithm=_(ALGORITHMS[settings.algo]),
         world=world,
     )
-
-
-def sweep_picture(truth: Truth) -> Picture:
-    caption = _("Value iteration, sweep {count}", count=truth.sweeps)
-    return _values_picture(truth.world, caption, truth.swept, exact=True)
 
 
 def inside_pictures(world: GridWorld, run: Run) -> list[Picture]:

@@ -41,7 +41,7 @@ def record_beats(beats: Iterable[Mapping[str, Any]], worlds: Worlds) -> list[lis
     for beat in beats:
         if beat["run"] != run:
             session.open(beat["link"], keep_previous=run is not None)
-        run = beat["run"]
+        run, session.transport.notice = beat["run"], ""
         way = _steps_between(session.timeline.run.total_steps, beat["step"])
         frames = []
         for step in way:

@@ -1,11 +1,12 @@
 """A run's lines on the charts, named by what the run trained with."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
+from ..agents import REGISTRY
 from ..experiments.colours import line_colours
 from ..experiments.events import MOVE
 from ..settings import ALGORITHMS, SPECS, write_value
-from ..text.packing import pack
+from ..text.packing import PackedNumbers, pack
 from ..text.wording import _
 from .timeline import Timeline
 
@@ -13,14 +14,15 @@ from .timeline import Timeline
 class Series(TypedDict):
     label: str
     colour: str
+    kind: Literal["control", "prediction", "planner"]
     # Each setting as text. One that changed on the way is like "0.5 → 0.1".
     trained_with: dict[str, str]
     # How many episodes each point is the mean of.
     width: int
-    episode: str
-    reward: str
-    steps: str
-    value: str
+    episode: PackedNumbers
+    reward: PackedNumbers
+    steps: PackedNumbers
+    value: PackedNumbers
 
 
 def series_of(timeline: Timeline) -> Series:
@@ -28,6 +30,7 @@ def series_of(timeline: Timeline) -> Series:
     return {
         "label": "",
         "colour": "",
+        "kind": REGISTRY[timeline.settings.algo].kind,
         "trained_with": _trained_with(timeline),
         "width": timeline.log.width,
         "episode": pack(columns["episode"]),
@@ -52,7 +55,7 @@ def _label(own: dict[str, str], others: dict[str, str]) -> str:
     """Name a run by how it differs from the other one, if that can be said in a word."""
     differing = [key for key in own if own[key] != others.get(key)]
     if "algo" in differing:
-        return _(ALGORITHMS[own["algo"]])
+        return _(ALGORITHMS.get(own["algo"], own["algo"]))
     if len(differing) == 1 and SPECS[differing[0]].kind != "text":
         return f"{_(SPECS[differing[0]].label)} {own[differing[0]]}"
     return ""

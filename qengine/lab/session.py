@@ -1,24 +1,29 @@
 """Which run the lab has open, and which came before it."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 
+from ..agents.applying import idle_keys, idle_note
 from ..experiments.events import Event, Experiment
 from ..experiments.links import Link, read_link
 from ..experiments.saved import read_saved
-from ..settings import SPECS, Settings
+from ..settings import Settings, make_settings
 from ..text.errors import LabError
 from ..text.wording import _
-from ..world import GridWorld
-from ..world.presets import Worlds, make_settings
+from ..training import FOREVER
+from ..world.presets import Worlds
+from ..world.settings import WORLD_KEYS
+from .checkpoints import Milestone
+from .exact import ExactAnswers, Solver
 from .series import Series, series_of
-from .timeline import Future, Milestone, Timeline
+from .storing import read_archives
+from .timeline import Archive, Future, Timeline
 from .transport import SLICE_SECONDS, Transport
-from .truth import Truth
 from .viewing import Viewing
 
-_WORLD_KEYS = ("world", *(key for key, spec in SPECS.items() if spec.of_world))
+_ARCHIVES_KEPT = 3
 
 
 class NeedsSandbox(LabError):
@@ -31,7 +36,7 @@ class NeedsSandbox(LabError):
 
 @dataclass(frozen=True)
 class Bookmark:
-    """All that it takes to come back to a run. `settings` are as they stood at that moment."""
+    """All that it takes to come back to a run. `settings` are those to start afresh with."""
 
     experiment: Experiment
     settings: Settings
@@ -48,9 +53,10 @@ class Session:
         self.undos: list[Bookmark] = []
         self.redos: list[Bookmark] = []
         self.viewing = Viewing()
-        settings = make_settings({}, self.worlds)
-        self.transport = Transport(Timeline(settings, GridWorld(settings)))
-        self._truth = Truth(self.timeline.world, settings.gamma)
+        self.transport = Transport(Timeline(make_settings({}, self.worlds)))
+        self._solver = Solver()
+        # The last long runs, so that Back and Undo need not train them again.
+        self._archives: deque[Archive] = deque(maxlen=_ARCHIVES_KEPT)
 
     @property
     def timeline(self) -> Timeline:
@@ -62,11 +68,8 @@ class Session:
         return self.timeline.run.settings
 
     @property
-    def truth(self) -> Truth:
-        world, gamma = self.timeline.world, self.settings.gamma
-        if self._truth.world is not world or self._truth.gamma != gamma:
-            self._truth = Truth(world, gamma)
-        return self._truth
+    def exact(self) -> ExactAnswers:
+        return self._solver.answers(self.timeline.world, self.settings)
 
     def open(
         self,
@@ -74,13 +77,15 @@ class Session:
         changes: Mapping[str, object] | None = None,
         future: Future | None = None,
         previous: Series | None = None,
+        archives: Sequence[str] = (),
         keep_previous: bool = False,
         runs_code: bool = False,
     ) -> None:
         """A link leaves out the timeline ahead and the earlier run's lines; history keeps them."""
         self.runs_code = runs_code
-        self._load(read_link(link, worlds=self.worlds, overrides=changes), keep_previous)
-        self._recall(future, previous or self.previous)
+        opened = read_link(link, worlds=self.worlds, overrides=changes)
+        self._load(opened, future, read_archives(archives))
+        self.previous = self.previous if keep_previous else previous
 
     def take_over(self, link: str, previous: Series | None = None) -> None:
         """Open the short run that the page has been playing, and show nothing on the way there."""
@@ -88,10 +93,11 @@ class Session:
         self.settle()
 
     def open_file(self, text: str) -> None:
-        self._load(read_saved(text), keep_previous=False)
+        self._load(read_saved(text))
+        self.previous = None
 
     def reset(self) -> None:
-        self.restart(self.settings)
+        self.restart(self.timeline.run.afresh())
 
     def restart(self, settings: Settings, events: tuple[Event, ...] = ()) -> None:
         """Begin a new run. The one that it replaces stays on the charts."""
@@ -110,33 +116,34 @@ class Session:
         self.transport.job = job
 
     def bookmark(self) -> Bookmark:
-        return Bookmark(
-            self.transport.experiment, self.settings, self.timeline.future, self.previous
-        )
+        experiment, timeline = self.transport.experiment, self.timeline
+        return Bookmark(experiment, timeline.run.afresh(), timeline.future, self.previous)
 
     def return_to(self, bookmark: Bookmark) -> None:
-        self._reach(bookmark.experiment)
-        self._recall(bookmark.future, bookmark.previous)
+        self._reach(bookmark.experiment, bookmark.future)
+        self.previous = bookmark.previous
 
     def forget_edits(self) -> None:
         self.undos, self.redos = [], []
 
     @property
     def busy(self) -> bool:
-        return self.transport.job is not None or self.truth.has_work(self.milestones_to_measure())
+        return self.transport.job is not None or not self.exact.is_done or bool(self._unscored())
 
-    def milestones_to_measure(self) -> list[Milestone]:
+    def milestones_to_score(self) -> list[Milestone]:
         now = self.timeline.run.episode
-        milestones = self.timeline.milestones.items() if self.viewing.measuring else ()
-        return [milestone for episode, milestone in milestones if episode <= now]
+        milestones = self.timeline.checkpoints.milestones if self.viewing.measuring else {}
+        return [milestones[episode] for episode in sorted(milestones) if episode <= now]
 
     def work(self, seconds: float = SLICE_SECONDS) -> None:
-        """Spend about this long on the job and on planning, which gets a fifth when both wait."""
-        start = perf_counter()
-        planning_ends = start + (seconds / 5 if self.transport.job else seconds)
-        truth, milestones = self.truth, self.milestones_to_measure()
-        while perf_counter() < planning_ends and truth.has_work(milestones):
-            truth.work()
+        """Spend about this long on the job and on planning, which gets a share when both wait."""
+        start, job = perf_counter(), self.transport.job
+        planning_ends = start + seconds * (1 if not job else 0.05 if job.kind == "seek" else 0.2)
+        exact = self.exact
+        while perf_counter() < planning_ends and not exact.is_done:
+            exact.work()
+        while perf_counter() < planning_ends and (unscored := self._unscored()):
+            self._solver.work_on(unscored)
         self.transport.work(start + seconds)
 
     def settle(self) -> None:
@@ -144,44 +151,50 @@ class Session:
         while self.busy:
             self.work()
 
-    def _load(self, link: Link, keep_previous: bool) -> None:
+    def _unscored(self) -> list[Milestone]:
+        return [milestone for milestone in self.milestones_to_score() if not milestone.scores]
+
+    def _load(
+        self, link: Link, future: Future | None = None, archives: Iterable[Archive] = ()
+    ) -> None:
         if link.demo is not None:
             raise LabError(_("This page has no demo named {name}.", name=link.demo[:40]))
         if link.experiment.settings.algo == "custom" and not self.runs_code:
             raise NeedsSandbox(link)
-        self._reach(replace(link.experiment, settings=self._named(link.experiment.settings)))
-        if not keep_previous:
-            self.previous = None
+        settings = self._named(link.experiment.settings)
+        self._reach(replace(link.experiment, settings=settings), future, archives)
+        self.transport.notice = idle_note(idle_keys(settings, self.worlds))
         self.viewing.show_only(link.display)
         self.forget_edits()
 
-    def _reach(self, experiment: Experiment) -> None:
+    def _reach(
+        self, experiment: Experiment, future: Future | None, archives: Iterable[Archive] = ()
+    ) -> None:
         self.restart(experiment.settings, experiment.events)
-        if experiment.steps is not None:
-            self.transport.seek(step=experiment.steps)
-        elif experiment.episodes is not None:
-            self.transport.seek(episode=experiment.episodes)
-
-    def _recall(self, future: Future | None, previous: Series | None) -> None:
-        self.previous = previous
         if future:
             self.timeline.recall(future)
+        if experiment.steps is None and experiment.episodes is None:
+            return
+        step, episode = (
+            FOREVER if n is None else n for n in (experiment.steps, experiment.episodes)
+        )
+        for archive in [*archives, *self._archives]:
+            self.timeline.inherit(archive, step, episode)
+        self.transport.seek(step, episode)
 
     def _begin(self, settings: Settings, events: tuple[Event, ...] = ()) -> None:
         if settings.algo == "custom" and not self.runs_code:
             raise NeedsSandbox(Link(Experiment(settings), self.viewing.display))
-        old = self.timeline
-        world = old.world if world_of(settings) == world_of(old.settings) else GridWorld(settings)
-        self.transport.load(Timeline(settings, world, events))
+        timeline = Timeline(settings, events)
+        if self.transport.is_worth_keeping:
+            self.timeline.remember_present()
+            self._archives.append(self.timeline.archive)
+        self.transport.load(timeline)
 
     def _named(self, settings: Settings) -> Settings:
         """Links spell out an author's world. Where this page has it, it gets its name back."""
         for name in self.worlds if settings.world == Settings.world else ():
-            named = settings.changed({"world": name})
-            if world_of(make_settings({"world": name}, self.worlds)) == world_of(named):
-                return named
+            own = make_settings({"world": name}, self.worlds)
+            if all(getattr(own, key) == getattr(settings, key) for key in WORLD_KEYS):
+                return settings.changed({"world": name})
         return settings
-
-
-def world_of(settings: Settings) -> dict[str, object]:
-    return {key: getattr(settings, key) for key in _WORLD_KEYS}

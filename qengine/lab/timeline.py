@@ -1,24 +1,24 @@
 """A run with a past. To go back, restore a checkpoint and replay what happened after it."""
 
-import pickle
-from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal, TypedDict
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Literal, NamedTuple, TypedDict, cast
 
+from ..agents import REGISTRY
 from ..experiments.events import MAX_EVENTS, MOVE, Event, Experiment, replay
 from ..experiments.history import too_many_events
 from ..experiments.links import portable, read_link, write_link
-from ..planning.greedy import read_table
-from ..planning.optimum import QTable
-from ..settings import Settings, Value
-from ..training import FOREVER, Run, RunStopped
+from ..settings import Settings
+from ..spec import Value
+from ..training import FOREVER, Run
 from ..world import GridWorld
+from ..world.settings import WORLD_KEYS
+from .checkpoints import Checkpoint, Checkpoints
 from .episode_log import EpisodeLog
 
-MOST_MILESTONES = 48
 MOST_LISTED_EPISODES = 100_000
-_RECENT_CHECKPOINTS = 6
+# An episode's return, its length, and then the value of the start.
+Listed = tuple[float, int, float]
 
 
 class Notches(TypedDict):
@@ -37,51 +37,40 @@ class Future(TypedDict):
     mid_episode: bool
 
 
-@dataclass(slots=True)
-class Checkpoint:
-    steps: int
-    episode: int
-    mid_episode: bool
-    state: bytes | None
+class Archive(NamedTuple):
+    """The work that went into a run, for another timeline that takes the same way."""
 
-
-@dataclass(slots=True)
-class Milestone:
-    """The end of an episode whose number is a multiple of the stride."""
-
-    checkpoint: Checkpoint
-    pickled_q: bytes
-    # The largest error and the greedy policy's true value, with the γ that they were found for.
-    measures: tuple[float, float, float] | None = None
-
-    @property
-    def q(self) -> QTable:
-        table: QTable = pickle.loads(self.pickled_q)
-        return table
+    settings: Settings
+    events: list[Event]
+    checkpoints: Checkpoints
+    listed: list[Listed]
 
 
 class Timeline:
-    def __init__(
-        self, settings: Settings, world: GridWorld, events: tuple[Event, ...] = ()
-    ) -> None:
-        self.settings, self.world, self.events = settings, world, list(events)
-        self.run, self.log = Run(settings, world), EpisodeLog()
+    def __init__(self, settings: Settings, events: tuple[Event, ...] = ()) -> None:
+        self.settings, self.events = settings, list(events)
+        self.run, self.log = Run(settings), EpisodeLog()
+        self.is_planning = REGISTRY[settings.algo].kind == "planner"
         # How far the run has been. It lies ahead of the present after going back.
         self.furthest_step = self.furthest_episode = 0
         self._ends_mid_episode = False
         self.forks = 0
-        # The first episodes one by one, for export: return, length, max Q(S, ·).
-        self.listed: list[tuple[float, int, float]] = []
-        self.stride = 1
-        self.milestones: dict[int, Milestone] = {}
-        self._recent: deque[Checkpoint] = deque(maxlen=_RECENT_CHECKPOINTS)
-        self._mark_milestone()
+        self.listed: list[Listed] = []  # The first episodes one by one, for export.
+        self.checkpoints = Checkpoints()
+        self._mark()
+
+    @property
+    def world(self) -> GridWorld:
+        """As it is now. It is another object after any change."""
+        return cast(GridWorld, self.run.world)
 
     @property
     def experiment(self) -> Experiment:
         """What has happened up to the present."""
-        now = self.run.total_steps
-        return Experiment(self.settings, tuple(self._past_events()), steps=now)
+        run, events = self.run, tuple(self._past_events())
+        if self.is_planning and not run.episode_steps:
+            return Experiment(self.settings, events, episodes=run.episode)
+        return Experiment(self.settings, events, steps=run.total_steps)
 
     @property
     def notches(self) -> Notches:
@@ -90,7 +79,7 @@ class Timeline:
             return {"at": run.total_steps, "end": self.furthest_step, "unit": "step"}
         end = self.furthest_episode + self._ends_mid_episode
         at = end if run.total_steps == self.furthest_step else run.episode
-        return {"at": at, "end": end, "unit": "episode"}
+        return {"at": at, "end": end, "unit": "sweep" if self.is_planning else "episode"}
 
     @property
     def future(self) -> Future | None:
@@ -103,6 +92,10 @@ class Timeline:
             "mid_episode": self._ends_mid_episode,
         }
 
+    @property
+    def archive(self) -> Archive:
+        return Archive(self.settings, self.events, self.checkpoints, self.listed)
+
     def recall(self, future: Future) -> None:
         """Reach as far as before a reload, if this is still that run."""
         whole = read_link(future["link"]).experiment
@@ -113,51 +106,72 @@ class Timeline:
             self.furthest_step, self.furthest_episode = whole.steps or 0, future["episodes"]
             self._ends_mid_episode = future["mid_episode"]
 
+    def inherit(self, archive: Archive, step: int, episode: int) -> None:
+        """Take over its checkpoints, as far as both runs agree and this one is to go."""
+        if archive.settings != self.settings:
+            return
+        parted = (pair for pair in zip_longest(archive.events, self.events) if pair[0] != pair[1])
+        first_void = min((event.step for event in next(parted, ()) if event), default=FOREVER)
+        beyond = [
+            at.steps
+            for at in archive.checkpoints.all
+            if at.steps > self.furthest_step and not _is_within(at, step, episode)
+        ]
+        theirs, own = archive.checkpoints.before(min([first_void, *beyond])), self.checkpoints
+        reached = max((at.episode for at in theirs.all), default=0)
+        self.listed = max(self.listed, archive.listed[:reached], key=len)
+        own.milestones = dict(sorted((own.milestones | theirs.milestones).items()))
+        own.recent += theirs.recent
+        own.spread_over(reached)
+
     def advance(self, steps: int, until_episode: int = FOREVER) -> None:
         """Take up to `steps` steps. It stops early at a milestone, which takes time to record."""
-        milestone = (self.run.episode // self.stride + 1) * self.stride
+        stride = self.checkpoints.stride
+        milestone = (self.run.episode // stride + 1) * stride
         try:
             replay(self.run, self.events, steps, min(until_episode, milestone))
         finally:
             self._log_episodes()
-        self._mark_milestone()
+        self._mark()
 
     def rewind(self, step: int = FOREVER, episode: int = FOREVER) -> None:
         """Jump to the latest known point that is not past `step`, nor past the end of `episode`."""
-
-        def in_time(steps: int, finished: int, mid_episode: bool) -> bool:
-            return steps <= step and finished + mid_episode <= episode
-
-        known = [*(milestone.checkpoint for milestone in self.milestones.values()), *self._recent]
-        best = max(
-            (at for at in known if at.state and in_time(at.steps, at.episode, at.mid_episode)),
-            key=lambda at: at.steps,
-            default=None,
-        )
-        run = self.run
-        may_stay = in_time(run.total_steps, run.episode, run.episode_steps > 0) and not run.failure
-        if may_stay and (best is None or best.steps <= run.total_steps):
+        known = [at for at in self.checkpoints.all if at.state and _is_within(at, step, episode)]
+        best, run = max(known, key=lambda at: at.steps, default=None), self.run
+        now = Checkpoint(run.total_steps, run.episode, run.episode_steps > 0, None)
+        may_stay = _is_within(now, step, episode) and not run.failure
+        if may_stay and (best is None or best.steps <= now.steps):
             return
-        if best is None or best.state is None:
-            self.run, self.log = Run(self.settings, self.world), EpisodeLog()
-        else:
-            self.run, self.log = pickle.loads(best.state)
+        self.run, self.log = (best and best.load()) or (Run(self.settings), EpisodeLog())
+        self._log_episodes()
 
     def remember_present(self) -> None:
         """Make going back to around now quick, however far apart the milestones are."""
-        self._recent.append(self._checkpoint())
+        self.checkpoints.add_recent(Checkpoint.of(self.run, self.log))
 
-    def change(self, key: str, value: Value) -> None:
-        """Change a live setting from here on, which replaces whatever future there was."""
-        now = self.run.total_steps
-        past = [event for event in self._past_events() if (event.step, event.key) != (now, key)]
-        self._branch([*past, Event(now, key, value)], keep_present=False)
-        self.run.change({key: value})
-        self._mark_milestone()
+    def change(self, changes: Mapping[str, Value]) -> None:
+        """Change settings from here on, which replaces whatever future there was."""
+        self.run.settings.midway(changes)  # A refusal must come before anything is given up.
+        now, past = self.run.total_steps, self._past_events()
+        already = [event.key for event in past if event.step == now]
+        kept = [event for event in past if event.step != now or event.key not in changes]
+        added = [Event(now, key, value) for key, value in changes.items()]
+        self._branch([*kept, *added], keep_present=False)
+        if not already or not any(key in WORLD_KEYS for key in [*already, *changes]):
+            self.run.change(changes)
+            self._mark()
+            return
+        # A link makes one step's changes together. A wall that came and went never moved the agent.
+        self.rewind(step=now - 1)
+        if self.run.total_steps < now - 1:
+            while self.run.total_steps < now - 1:
+                self.advance(now - 1 - self.run.total_steps)
+            self.remember_present()
+        self.advance(1)
 
     def drive(self, action: int) -> None:
-        if self.run.failure:
-            raise RunStopped(self.run.failure)
+        if self.run.stopped_by:
+            raise self.run.stopped_by
         self.run.check_drivable()
         move = Event(self.run.total_steps, MOVE, action)
         self._branch([*self._past_events(), move], keep_present=True)
@@ -177,22 +191,15 @@ class Timeline:
         self.events = events
         self.forks += self.furthest_step > self.run.total_steps
         self._end_here()
-        del self.listed[self.run.episode :]
-        first_void = self.run.total_steps + keep_present
-        self.milestones = {
-            episode: milestone
-            for episode, milestone in self.milestones.items()
-            if milestone.checkpoint.steps < first_void
-        }
-        self._recent = deque(
-            (at for at in self._recent if at.steps < first_void), _RECENT_CHECKPOINTS
-        )
+        self.listed = self.listed[: self.run.episode]
+        self.checkpoints = self.checkpoints.before(self.run.total_steps + keep_present)
 
     def _log_episodes(self) -> None:
         run = self.run
         if run.returns:
             new = run.take_episodes()
-            if len(self.listed) < MOST_LISTED_EPISODES:
+            # A checkpoint from before a reload may lie beyond the list, which then stays short.
+            if self.log.count <= len(self.listed) < MOST_LISTED_EPISODES:
                 already = len(self.listed) - self.log.count
                 self.listed += list(zip(*new, strict=True))[already:]
                 del self.listed[MOST_LISTED_EPISODES:]
@@ -204,22 +211,9 @@ class Timeline:
         self.furthest_step, self.furthest_episode = self.run.total_steps, self.run.episode
         self._ends_mid_episode = self.run.episode_steps > 0
 
-    def _mark_milestone(self) -> None:
-        run = self.run
-        if run.episode_steps or run.episode % self.stride or run.episode in self.milestones:
-            return
-        q = pickle.dumps(read_table(self.world, run.agent.table))
-        self.milestones[run.episode] = Milestone(self._checkpoint(), q)
-        if len(self.milestones) > MOST_MILESTONES:
-            self.stride *= 2
-            self.milestones = {
-                episode: milestone
-                for episode, milestone in self.milestones.items()
-                if episode % self.stride == 0
-            }
+    def _mark(self) -> None:
+        self.checkpoints.mark_if_due(self.world, self.run, self.log)
 
-    def _checkpoint(self) -> Checkpoint:
-        run, state = self.run, None
-        with suppress(pickle.PicklingError):  # Then going back replays from the start.
-            state = pickle.dumps((run, self.log))
-        return Checkpoint(run.total_steps, run.episode, run.episode_steps > 0, state)
+
+def _is_within(at: Checkpoint, step: int, episode: int) -> bool:
+    return at.steps <= step and at.episode + at.mid_episode <= episode

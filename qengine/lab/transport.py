@@ -1,12 +1,13 @@
 """Moving through a run's time, in slices, so that the page can answer a button in between."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Literal
 
 from ..experiments.events import Experiment
 from ..experiments.links import MAX_EPISODES
-from ..settings import parse_in_range
+from ..spec import Value, parse_in_range
 from ..text.wording import _
 from ..training import FOREVER, Run, RunStopped
 from .timeline import Timeline
@@ -14,6 +15,7 @@ from .timeline import Timeline
 SLICE_SECONDS = 0.016
 _CHECKPOINT_SECONDS = 0.5
 _WORK_PER_CHECKPOINT = 50
+_WAIT_SECONDS, _WAIT_STEPS = 0.25, 100_000
 _LARGEST_CHUNK = 16_384
 _MOST_SKIPPED_STEPS = 20_000
 
@@ -45,9 +47,16 @@ class Transport:
         self.load(timeline)
 
     def load(self, timeline: Timeline) -> None:
-        self.timeline, self.pacer = timeline, Pacer(timeline)
+        self.timeline, self._pacer = timeline, Pacer(timeline)
         self.job: Job | None = None
         self.notice = ""
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Whether replaying it would be a wait. A copy of a reader's code works only in place."""
+        timeline = self.timeline
+        is_long = self._pacer.seconds > _WAIT_SECONDS or timeline.furthest_step > _WAIT_STEPS
+        return is_long and timeline.settings.algo != "custom"
 
     @property
     def experiment(self) -> Experiment:
@@ -64,6 +73,13 @@ class Transport:
         self.job = Job("max", self.timeline.run.total_steps + count, last_episode)
         self.work(perf_counter() + SLICE_SECONDS)
         self.job = None
+
+    def tick(self, count: int, until_episode: int | None = None) -> None:
+        """One beat of Run at a watchable speed: `count` steps, or a planner's sweep."""
+        if self.timeline.is_planning:
+            self.episodes(1)
+        else:
+            self.step(count, until_episode)
 
     def run(self, until_episode: int | None = None) -> None:
         self.job = Job("max", episode=FOREVER if until_episode is None else until_episode)
@@ -114,6 +130,10 @@ class Transport:
         self.job = None
         self.timeline.drive(action)
 
+    def change(self, changes: Mapping[str, Value]) -> None:
+        self.timeline.change(changes)
+        self._pacer.slow_down()
+
     def episode_after(self, count: str) -> int:
         """Where a run should stop: after a typed number of episodes, or the next multiple."""
         number = int(parse_in_range(_("Stop after"), count, 1, MAX_EPISODES, whole=True))
@@ -121,7 +141,7 @@ class Transport:
 
     def work(self, deadline: float) -> None:
         job = self.job
-        if job and self.pacer.train(job, deadline):
+        if job and self._pacer.train(job, deadline):
             self.job = None
             if job.kind == "skip" and not changed_a_value(self.timeline.run):
                 count = f"{_MOST_SKIPPED_STEPS:,}"
@@ -133,6 +153,7 @@ class Pacer:
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
+        self.seconds = 0.0
         self._chunk = 1
         self._checkpoint_due = perf_counter() + _CHECKPOINT_SECONDS
 
@@ -140,6 +161,9 @@ class Pacer:
         """Work on the job until the deadline. Gives whether it is over."""
         timeline = self.timeline
         self._checkpoint_if_due()
+        if job.kind == "seek" and (progress := job.progress(timeline.run)):
+            # Milestones that the rest of the way would thin out are not worth making.
+            timeline.checkpoints.spread_over(int(timeline.run.episode / max(progress, 0.1)))
         while True:
             started, before = perf_counter(), timeline.run.total_steps
             steps = min(
@@ -150,6 +174,7 @@ class Pacer:
             except RunStopped:
                 return True  # The run keeps the reason.
             now = perf_counter()
+            self.seconds += now - started
             if now - started > SLICE_SECONDS / 4:
                 self._chunk = max(1, self._chunk // 2)
             elif timeline.run.total_steps - before == self._chunk:

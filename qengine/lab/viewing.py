@@ -12,7 +12,7 @@ class Viewing:
     def __init__(self) -> None:
         self.display: dict[str, str] = {}
         self.inspected: int | None = None
-        self.measuring, self.sweeping, self.looking_inside = False, False, True
+        self.measuring, self.looking_inside = False, True
 
     def show_only(self, display: Mapping[str, str]) -> None:
         self.display = {key: value for key, value in display.items() if key not in _LAYOUT_KEYS}
@@ -20,9 +20,9 @@ class Viewing:
     def show(self, display: Mapping[str, str]) -> None:
         self.show_only(self.display | dict(link_from(display).display))
 
-    def look(self, measures: bool, inside: bool, sweeps: bool = False) -> None:
+    def look(self, measures: bool, inside: bool) -> None:
         """Say which of the costlier parts of a frame are on screen."""
-        self.measuring, self.sweeping, self.looking_inside = measures, sweeps, inside
+        self.measuring, self.looking_inside = measures, inside
 
     def inspect(self, state: int | None) -> None:
         self.inspected = state

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
 
+from ..experiments.embed import embed_code, embedded
 from ..experiments.fragment import MAX_SHARED_LENGTH
 from ..experiments.links import link_from, write_link
 from ..experiments.saved import write_saved
@@ -11,6 +12,7 @@ from ..lab.editing import Editor
 from ..lab.exports import episodes_csv, q_table_csv
 from ..lab.frame import FrameChanges, build_frame, changes_between
 from ..lab.session import NeedsSandbox, Session
+from ..lab.storing import write_archive
 from ..lab.transport import SLICE_SECONDS
 from ..world.presets import Worlds
 
@@ -32,14 +34,14 @@ class Controller:
         # An action is answered with what changed in the frame, a question with its own result.
         self.actions = _by_name(
             *(session.open, session.take_over, session.open_file, session.reset),
-            *(transport.step, transport.run, transport.episodes, transport.skip, transport.drive),
+            *(transport.step, transport.tick, transport.run, transport.episodes, transport.skip),
             *(transport.pause, transport.rest, transport.back, transport.seek, transport.scrub),
+            *(transport.drive, viewing.show, viewing.look, viewing.inspect),
             *(editor.set, editor.paint, editor.resize, editor.paste, editor.undo, editor.redo),
-            *(viewing.show, viewing.look, viewing.inspect, self.sweep, self.restart_sweeps),
         )
         self.questions = _by_name(
-            *(transport.episode_after, self.shared_link, self.saved_file),
-            *(self.q_table_csv, self.episodes_csv),
+            *(transport.episode_after, self.shared_link, self.embed_code, self.saved_file),
+            *(self.q_table_csv, self.episodes_csv, self.archive),
         )
         self._sent: Mapping[str, object] = {}
         self._frame_due = 0.0
@@ -68,18 +70,18 @@ class Controller:
         finished = self.session.transport.job is not had_job or not self.session.busy
         return self._changes() if finished else {}
 
-    def sweep(self) -> None:
-        self.session.truth.sweep_once()
-
-    def restart_sweeps(self) -> None:
-        self.session.truth.restart_sweeps()
-
     def shared_link(self, view: str, panels: str = "") -> str | None:
         """None if it is too long to arrive whole."""
-        layout = link_from({"view": view} | ({"panels": panels} if panels else {})).display
-        display = self.session.viewing.display | dict(layout)
-        link = write_link(self.session.transport.experiment, display)
-        return link if len(link) <= MAX_SHARED_LENGTH else None
+        return self._link(link_from({"view": view, "panels": panels}).display)
+
+    def embed_code(self, page: str, title: str, panels: str = "") -> str | None:
+        link = self._link(embedded(link_from({"panels": panels}).display))
+        return link and embed_code(f"{page}#{link}", title)
+
+    def archive(self, whole: bool) -> str | None:
+        """Checkpoints for `open`, after a reload. None if replaying would do as well."""
+        transport = self.session.transport
+        return write_archive(transport.timeline, whole) if transport.is_worth_keeping else None
 
     def saved_file(self) -> str:
         return write_saved(self.session.transport.experiment, self.session.viewing.display)
@@ -89,6 +91,11 @@ class Controller:
 
     def episodes_csv(self) -> str:
         return episodes_csv(self.session.timeline)
+
+    def _link(self, layout: Mapping[str, str]) -> str | None:
+        display = self.session.viewing.display | dict(layout)
+        link = write_link(self.session.transport.experiment, display)
+        return link if len(link) <= MAX_SHARED_LENGTH else None
 
     def _changes(self) -> FrameChanges:
         started = perf_counter()

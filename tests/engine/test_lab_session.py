@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import qengine
 from qengine import LabError
-from qengine.lab import timeline
+from qengine.lab import checkpoints, timeline
 from qengine.lab.episode_log import MOST_POINTS, EpisodeLog
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
@@ -20,7 +20,7 @@ from qengine.worker.lab import Controller
 
 BUILT_IN = [name for name in qengine.ALGORITHMS if name != "custom"]
 ON_SCREEN = (
-    *("settings", "q", "grid", "beside", "step", "agent", "optimum", "display", "link"),
+    *("settings", "q", "v", "grid", "beside", "step", "agent", "optimum", "display", "link"),
     *("episode", "episode_steps", "total_steps", "epsilon", "last_return", "mean_return"),
 )
 
@@ -55,6 +55,10 @@ def numbers(packed):
     return list(array("d", b64decode(packed)))
 
 
+def values(frame):
+    return [None if math.isnan(value) else value for value in numbers(frame["v"])]
+
+
 def words(lines):
     return ["".join(text for text, _term in line) for line in lines]
 
@@ -84,7 +88,12 @@ edits = st.one_of(
     st.tuples(
         st.just("paint"),
         st.fixed_dictionaries(
-            {"cells": st.lists(st.integers(0, 15), max_size=3), "tile": st.sampled_from(".#SGEPC")}
+            {
+                "cells": st.lists(st.integers(0, 15), max_size=3),
+                "tile": st.sampled_from([*".##SGEPC", "reward", "arrow-r"]),
+                "value": st.sampled_from(["", "2"]),
+                "keep": st.booleans(),
+            }
         ),
     ),
     st.tuples(st.just("resize"), st.just({"rows": "3", "columns": "5"})),
@@ -96,23 +105,26 @@ edits = st.one_of(
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     algo=st.sampled_from(BUILT_IN),
-    world=st.sampled_from(["classic", "slippery", "noisy", "windy"]),
-    history=st.lists(st.one_of(commands, commands, commands, edits), min_size=4, max_size=25),
+    world=st.sampled_from(["classic", "slippery", "noisy", "windy", "corners", "aima"]),
+    history=st.lists(st.one_of(commands, commands, edits), min_size=4, max_size=25),
 )
 def test_any_history_survives_a_link_and_a_file(algo, world, history):
     page = Page(f"world={world}&algo={algo}&limit=25&batch=1")
     for name, arguments in history:
         if name == "walk":
             page.walk(arguments)
-        elif name != "drive" or not algo.startswith("sarsa"):
+        elif name != "drive" or page.frame["can_drive"]:
             page.do(name, **arguments)
     assert page.frame == build_frame(page.controller.session)
     assert Page(page.frame["link"]).screen == page.screen
     reopened = Page()
     reopened.do("open_file", text=page.ask("saved_file"))
     assert reopened.screen == page.screen
-    flat = [value for row in qengine.run(page.frame["link"]).q if row for value in row]
-    assert flat == [value for value in numbers(page.frame["q"]) if not math.isnan(value)]
+    result = qengine.run(page.frame["link"])
+    assert values(page.frame) == result.v
+    if page.frame["holds"] == "q":
+        flat = [value for row in result.q if row for value in row]
+        assert flat == [value for value in numbers(page.frame["q"]) if not math.isnan(value)]
 
 
 @pytest.mark.parametrize("algo", BUILT_IN)
@@ -240,17 +252,32 @@ def test_code_that_does_not_run_stays_out_of_the_link(more):
     assert "code=" not in frame["link"]
 
 
-def test_value_iteration_moves_the_reward_one_cell_a_sweep():
-    page = Page("map=S..G")
-    page.do("look", measures=False, sweeps=True, inside=False)
-    found = [numbers(page.do("sweep")["beside"][0]["numbers"])[:3] for _ in range(4)]
+def test_a_planner_runs_and_rewinds_a_sweep_at_a_time():
+    page = Page("map=S..G&algo=value-iteration")
+    found = [values(page.do("tick", count=1))[:3] for _ in range(4)]
     assert found == [[0, 0, 1], [0, 0.9, 1], [0.81, 0.9, 1], [0.81, 0.9, 1]]
-    assert page.frame["sweep_change"] == 0
+    assert (page.frame["sweep_change"], page.frame["optimum"]) == (0, 0.81)
+    assert page.do("scrub", to=2)["timeline"] == {"at": 2, "end": 4, "unit": "sweep"}
+    assert "sweeps=2" in page.frame["link"]
+    assert values(page.do("step"))[:3] == [0.81, 0.9, 1]
+    assert page.ask("episodes_csv").splitlines() == ["sweep,start_value", "1,0.0", "2,0.0"]
+
+
+def test_a_predictor_is_measured_against_its_policys_own_values():
+    page = Page("world=random-walk&algo=td-prediction&alpha=0.1&episodes=40")
+    rms = numbers(page.do("look", measures=True, inside=False)["measures"]["rms"])
+    exact = [cell / 6 for cell in range(1, 6)]
+    assert page.frame["optimum"] == pytest.approx(0.5)
+    assert rms[0] == pytest.approx(math.dist([0.5] * 5, exact) / math.sqrt(5))
+    assert rms[-1] == pytest.approx(math.dist(values(page.frame)[1:6], exact) / math.sqrt(5))
+    cell = page.do("inspect", state=1)["inspected"]
+    assert (cell["values"], cell["exact"]) == (None, pytest.approx(1 / 6))
+    assert page.ask("q_table_csv").splitlines()[1] == f"0,1,{cell['value']},{cell['visits']}"
 
 
 def test_error_and_policy_value_are_measured_against_the_optimum():
     page = Page("map=SG&epsilon=1&episodes=300&show=error")
-    measures = page.do("look", measures=True, sweeps=False, inside=False)["measures"]
+    measures = page.do("look", measures=True, inside=False)["measures"]
     errors, values = numbers(measures["error"]), numbers(measures["policy"])
     # Untrained, it acts at random: V = 1/4 + 3/4 × 0.9 V.
     assert (errors[0], values[0]) == pytest.approx((1, 0.25 / 0.325))
@@ -310,7 +337,7 @@ def test_the_log_gives_the_same_means_however_episodes_arrive():
 def test_past_a_million_episodes_the_lab_is_bounded_and_right():
     page = Page("map=SG&epsilon=0&episodes=1100000")
     kept = page.controller.session.timeline
-    assert len(kept.milestones) <= timeline.MOST_MILESTONES
+    assert len(kept.checkpoints.milestones) <= checkpoints.MOST_MILESTONES
     assert len(kept.listed) == timeline.MOST_LISTED_EPISODES
     series = page.frame["series"]
     assert len(numbers(series["episode"])) <= MOST_POINTS
@@ -411,3 +438,118 @@ def test_the_readout_names_the_episode_of_the_last_step():
     page = Page("map=S.G&moves=0:rr")
     assert page.frame["step_episode"] == 0
     assert [page.do("step")["step_episode"] for _ in range(3)] == [1, 1, 2]
+
+
+def test_a_wall_moves_under_an_agent_that_keeps_its_values_and_the_optimum_follows():
+    page = Page("map=S.G/...&episodes=30")
+    before = page.screen
+    frame = page.do("paint", cells=[1], tile="#", keep=True)
+    assert (frame["episode"], frame["optimum"]) == (30, pytest.approx(0.9**3))
+    assert numbers(frame["q"])[:4] == numbers(before["q"])[:4]
+    page.do("episodes", count=5)
+    moved = page.screen
+    assert page.do("seek", episode=29)["optimum"] == 0.9
+    page.do("seek", episode=35)
+    assert page.screen == moved
+    # Each milestone is held against the world of its own time.
+    policy = numbers(page.do("look", measures=True, inside=True)["measures"]["policy"])
+    assert policy[29] == pytest.approx(0.9)
+    page.do("undo")
+    assert page.screen == before
+
+
+def test_a_wall_that_comes_and_goes_within_one_step_never_moved_the_agent():
+    page = Page("map=S..G&moves=0:r&steps=1")
+    assert page.do("paint", cells=[1], tile="#", keep=True)["agent"] == 0
+    assert page.do("paint", cells=[1], tile=".", keep=True)["agent"] == 1
+    assert Page(page.frame["link"]).screen == page.screen
+
+
+def test_rewards_jumps_and_arrows_are_painted_and_rubbed_out():
+    page = Page("map=S.#/..G&algo=policy-evaluation")
+
+    def paint(key, tile, cells, value=""):
+        return page.do("paint", cells=cells, tile=tile, value=value)["settings"][key]
+
+    assert paint("rewards", "reward", [1, 2, 5], " −0,5") == "0:1:-0.5,1:2:-0.5"
+    assert paint("rewards", "reward", [5]) == "0:1:-0.5"
+    assert paint("rewards", ".", [1]) == ""
+    assert paint("jumps", "jump", [3, 5], "10") == "1:0:1:2:10"
+    with pytest.raises(LabError, match="cannot land on"):
+        paint("jumps", "jump", [3, 2], "1")
+    assert paint("jumps", "#", [5]) == ""
+    assert paint("policy", "arrow-r", [0, 3]) == "r../r.."
+    assert paint("policy", "arrow-.", [0, 3]) == "random"
+    assert page.do("undo")["settings"]["policy"] == "r../r.."
+    assert page.do("paste", text="[[' ', 5], ['S', -2]]")["settings"]["map"] == ".G/SP"
+
+
+MAZE = "S#...#.../.#.#.#.../.#.#.#.../.#.#.#.../.#.#.#.../.#.#.#.../.#.#.#.../...#...G."
+
+
+def test_a_drawn_maze_gets_a_limit_within_which_it_is_solved():
+    page = Page("path=on")
+    page.do("resize", rows="8", columns="9")
+    page.do("paste", text=MAZE)
+    frame = page.do("episodes", count=300)
+    assert "reaches the goal" in frame["grid"]["path_note"]
+    assert f"limit={frame['settings']['limit']}" in frame["link"]
+    assert Page("limit=5").do("paste", text=MAZE)["settings"]["limit"] == 5
+
+
+def test_the_lab_says_when_every_episode_is_cut_off_and_which_settings_are_idle():
+    assert "limit=" in Page(f"map={MAZE.replace('#', '%23')}&episodes=50").frame["notice"]
+    notice = Page("learning_rate=0.1&lambda=0.5").frame["notice"]
+    assert "lambda" in notice
+    assert "set alpha" in notice
+    assert "cliff_reward" in Page().do("set", changes={"cliff_reward": 3})["notice"]
+    assert Page("world=teleports&episodes=30").frame["notice"] == ""
+
+
+def test_reset_undoes_what_a_schedule_has_done():
+    page = Page("world=blocking-maze&steps=1001")
+    assert not page.frame["edited"]
+    assert page.do("reset")["settings"] == Page("world=blocking-maze").frame["settings"]
+
+
+@pytest.fixture
+def steps_taken(monkeypatch):
+    """Counts the steps that timelines train."""
+    taken, replay = [0], timeline.replay
+
+    def counting(run, *more):
+        before = run.total_steps
+        replay(run, *more)
+        taken[0] += run.total_steps - before
+
+    monkeypatch.setattr(timeline, "replay", counting)
+    return taken
+
+
+LONG = "world=slippery&changes=500:gamma:0.5&steps=110000"
+
+
+def test_back_and_reload_jump_to_a_long_run_and_show_what_replaying_would(steps_taken):
+    page = Page(LONG)
+    screen, listed = page.screen, page.ask("episodes_csv")
+    whole, latest = page.ask("archive", whole=True), page.ask("archive", whole=False)
+    page.do("reset")
+    steps_taken[0] = 0
+    for again, archives in ((page, []), (Page(), [whole]), (Page(), ["torn", latest])):
+        again.do("open", link=screen["link"], archives=archives)
+        assert (again.screen, steps_taken[0]) == (screen, 0)
+        assert (again.ask("episodes_csv") == listed) == (latest not in archives)
+        again.do("episodes", count=2)
+        assert values(again.frame) == qengine.run(again.frame["link"]).v
+        steps_taken[0] = 0
+    assert Page("episodes=5").ask("archive", whole=True) is None
+
+
+@pytest.mark.parametrize(
+    "other", ["seed=2", "changes=500:gamma:0.5,60000:alpha:1", "changes=", "steps=70000"]
+)
+def test_checkpoints_serve_only_as_far_as_two_runs_agree(other):
+    page, link = Page(LONG), qengine.write_link(qengine.read_link(LONG, other).experiment)
+    page.do("open", link=link)
+    assert page.screen == Page(link).screen
+    assert page.frame["future"] is None

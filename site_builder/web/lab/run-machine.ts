@@ -31,6 +31,7 @@ type Effect = "steps" | "extends" | "tunes" | "looks" | "replaces";
 
 const EFFECTS: Partial<Record<Action["do"], Effect>> = {
   step: "steps",
+  tick: "steps",
   skip: "steps",
   back: "steps",
   drive: "steps",
@@ -199,7 +200,7 @@ export class RunMachine {
     if (until_episode === false) return;
     const { run } = this.frame;
     const goesOn = () =>
-      !signal.aborted && this.frame.run === run && !this.frame.failure &&
+      !signal.aborted && this.frame.run === run && !this.frame.is_stopped &&
       this.frame.episode < (until_episode ?? Infinity);
     if (speed === "max") {
       if (goesOn()) await this.send({ do: "run", until_episode });
@@ -208,7 +209,8 @@ export class RunMachine {
     }
     while (goesOn()) {
       const { steps: count, ms } = PACE[speed];
-      await Promise.all([this.send({ do: "step", count, until_episode }), around.wait(ms)]);
+      await Promise.all([this.send({ do: "tick", count, until_episode }), around.wait(ms)]);
+      await this.until((frame) => !frame.job, signal);
     }
   }
 

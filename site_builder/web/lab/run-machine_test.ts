@@ -22,7 +22,7 @@ function bench({ isReady = true } = {}) {
       if (action.do === "open") job("seek");
       if (action.do === "run") job("max");
       if (action.do === "episodes") job("episodes");
-      if (action.do === "step") show({ total_steps: machine.frame.total_steps + 1 });
+      if (action.do === "tick") show({ total_steps: machine.frame.total_steps + 1 });
       const rests = action.do === "rest" && machine.frame.job?.kind !== "seek";
       if (action.do === "pause" || rests) show({ job: null });
       return Promise.resolve(true);
@@ -120,7 +120,7 @@ Deno.test("Stop after holds when it is set during a run, and a refused one is fo
   await assert.rejects(machine.setStopAfter("x"));
   machine.setSpeed("fast");
   await tick();
-  assert.deepEqual(sent.at(-1), { do: "step", count: 4, until_episode: 7 });
+  assert.deepEqual(sent.at(-1), { do: "tick", count: 4, until_episode: 7 });
   show({ episode: 7 });
   await tick();
   assert.equal(machine.state, "paused");

@@ -39,7 +39,7 @@ export async function travel(
   const last = beat.phase ? Math.max(0, beat.step - 1) : beat.step;
   const ms = 1000 * (beat.seconds ?? Math.min(LONGEST_SECONDS, distance * SECONDS_PER_STEP));
   const started = performance.now();
-  while (!signal.aborted && !isHurried() && !lab.frame.failure) {
+  while (!signal.aborted && !isHurried() && !lab.frame.is_stopped) {
     const elapsed = performance.now() - started;
     if (elapsed >= ms) break;
     const done = (elapsed / ms) ** (distance > EVEN_PACE_STEPS ? 3 : 1);

@@ -5,6 +5,12 @@ export type Frame = {
   run: number;
   forks: number;
   settings: Record<string, string | number>;
+  afresh: Record<string, string | number>;
+  world_note: string;
+  uses: Array<string>;
+  kind: "control" | "prediction" | "planner";
+  holds: "q" | "v" | "preferences" | "nothing";
+  can_drive: boolean;
   edited: boolean;
   display: Record<string, string>;
   link: string;
@@ -21,6 +27,7 @@ export type Frame = {
   mean_return: number | null;
   agent: number;
   q: string;
+  v: string;
   grid: Picture;
   beside: Array<Picture>;
   sweep_change: number | null;
@@ -33,6 +40,7 @@ export type Frame = {
   job: Progress | null;
   can_undo: boolean;
   can_redo: boolean;
+  is_stopped: boolean;
   failure: string | null;
   notice: string;
 };
@@ -103,12 +111,15 @@ export type Inspected = {
   tile: string;
   values: Array<number> | null;
   optimal: Array<number> | null;
+  value: number | null;
+  exact: number | null;
   visits: number;
 };
 
 export type Series = {
   label: string;
   colour: string;
+  kind: "control" | "prediction" | "planner";
   trained_with: Record<string, string>;
   width: number;
   episode: string;
@@ -121,6 +132,7 @@ export type Measures = {
   episode: string;
   error: string;
   policy: string;
+  rms: string;
   complete: boolean;
 };
 
@@ -130,39 +142,40 @@ export type Progress = {
 };
 
 export interface Actions {
-  "open": { takes: { link?: string; changes?: Record<string, unknown> | null; future?: Future | null; previous?: Series | null; keep_previous?: boolean; runs_code?: boolean }; gives: Partial<Frame> };
+  "open": { takes: { link?: string; changes?: Record<string, unknown> | null; future?: Future | null; previous?: Series | null; archives?: Array<string>; keep_previous?: boolean; runs_code?: boolean }; gives: Partial<Frame> };
   "take_over": { takes: { link: string; previous?: Series | null }; gives: Partial<Frame> };
   "open_file": { takes: { text: string }; gives: Partial<Frame> };
   "reset": { takes: unknown; gives: Partial<Frame> };
   "step": { takes: { count?: number; until_episode?: number | null }; gives: Partial<Frame> };
+  "tick": { takes: { count: number; until_episode?: number | null }; gives: Partial<Frame> };
   "run": { takes: { until_episode?: number | null }; gives: Partial<Frame> };
   "episodes": { takes: { count: number }; gives: Partial<Frame> };
   "skip": { takes: unknown; gives: Partial<Frame> };
-  "drive": { takes: { action: number }; gives: Partial<Frame> };
   "pause": { takes: unknown; gives: Partial<Frame> };
   "rest": { takes: unknown; gives: Partial<Frame> };
   "back": { takes: unknown; gives: Partial<Frame> };
   "seek": { takes: { step?: number; episode?: number }; gives: Partial<Frame> };
   "scrub": { takes: { to: number }; gives: Partial<Frame> };
-  "set": { takes: { changes: Record<string, unknown> }; gives: Partial<Frame> };
-  "paint": { takes: { cells: Array<number>; tile: string; same_stroke?: boolean }; gives: Partial<Frame> };
+  "drive": { takes: { action: number }; gives: Partial<Frame> };
+  "show": { takes: { display: Record<string, string> }; gives: Partial<Frame> };
+  "look": { takes: { measures: boolean; inside: boolean }; gives: Partial<Frame> };
+  "inspect": { takes: { state: number | null }; gives: Partial<Frame> };
+  "set": { takes: { changes: Record<string, unknown>; keep?: boolean }; gives: Partial<Frame> };
+  "paint": { takes: { cells: Array<number>; tile: string; value?: string; same_stroke?: boolean; keep?: boolean }; gives: Partial<Frame> };
   "resize": { takes: { rows: string; columns: string }; gives: Partial<Frame> };
-  "paste": { takes: { text: string }; gives: Partial<Frame> };
+  "paste": { takes: { text: string; keep?: boolean }; gives: Partial<Frame> };
   "undo": { takes: unknown; gives: Partial<Frame> };
   "redo": { takes: unknown; gives: Partial<Frame> };
-  "show": { takes: { display: Record<string, string> }; gives: Partial<Frame> };
-  "look": { takes: { measures: boolean; inside: boolean; sweeps?: boolean }; gives: Partial<Frame> };
-  "inspect": { takes: { state: number | null }; gives: Partial<Frame> };
-  "sweep": { takes: unknown; gives: Partial<Frame> };
-  "restart_sweeps": { takes: unknown; gives: Partial<Frame> };
 }
 
 export interface Commands {
   "episode_after": { takes: { count: string }; gives: number };
   "shared_link": { takes: { view: string; panels?: string }; gives: string | null };
+  "embed_code": { takes: { page: string; title: string; panels?: string }; gives: string | null };
   "saved_file": { takes: unknown; gives: string };
   "q_table_csv": { takes: unknown; gives: string };
   "episodes_csv": { takes: unknown; gives: string };
+  "archive": { takes: { whole: boolean }; gives: string | null };
   "configure": { takes: { strings: Record<string, string>; worlds: Record<string, Record<string, unknown>> }; gives: null };
   "result": { takes: { link: string }; gives: Record<string, unknown> };
 }

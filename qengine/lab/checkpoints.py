@@ -1,0 +1,110 @@
+"""Moments of a run that it can jump to, so that going back replays little."""
+
+import pickle
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ..experiments.values import Values, state_values
+from ..planning.greedy import read_table
+from ..planning.optimum import QTable
+from ..settings import Settings
+from ..training import Run
+from ..world import GridWorld
+from .episode_log import EpisodeLog
+
+MOST_MILESTONES = 48
+_MOST_RECENT = 6
+
+
+@dataclass(slots=True)
+class Checkpoint:
+    steps: int
+    episode: int
+    mid_episode: bool
+    state: bytes | None  # None for a learner that cannot be copied. It is replayed from the start.
+
+    @classmethod
+    def of(cls, run: Run, log: EpisodeLog) -> "Checkpoint":
+        state = None
+        with suppress(pickle.PicklingError):
+            state = pickle.dumps((run, log))
+        return cls(run.total_steps, run.episode, run.episode_steps > 0, state)
+
+    def load(self) -> tuple[Run, EpisodeLog] | None:
+        with suppress(pickle.UnpicklingError):
+            return pickle.loads(self.state) if self.state else None
+        return None
+
+
+class Scores(NamedTuple):
+    """Against the exact values. Each is nan where it has no meaning."""
+
+    error: float  # The largest.
+    policy: float  # What following the arrows is really worth.
+    rms: float
+
+
+@dataclass(slots=True)
+class Milestone:
+    """The end of an episode whose number is a multiple of the stride."""
+
+    checkpoint: Checkpoint
+    settings: Settings
+    holds: str
+    pickled_values: bytes
+    scores: Scores | None = None
+
+    @property
+    def values(self) -> tuple[QTable, Values]:
+        values: tuple[QTable, Values] = pickle.loads(self.pickled_values)
+        return values
+
+
+@dataclass
+class Checkpoints:
+    """A bounded number: evenly spread over the run, and a few near where it has lately been."""
+
+    stride: int = 1
+    milestones: dict[int, Milestone] = field(default_factory=dict)
+    recent: list[Checkpoint] = field(default_factory=list)
+
+    @property
+    def all(self) -> list[Checkpoint]:
+        return [*(milestone.checkpoint for milestone in self.milestones.values()), *self.recent]
+
+    def add_recent(self, checkpoint: Checkpoint) -> None:
+        self.recent = [*self.recent[1 - _MOST_RECENT :], checkpoint]
+
+    def mark_if_due(self, world: GridWorld, run: Run, log: EpisodeLog) -> None:
+        if run.episode_steps or run.episode % self.stride or run.episode in self.milestones:
+            return
+        values = read_table(world, run.agent.table), state_values(world, run.agent)
+        self.milestones[run.episode] = Milestone(
+            Checkpoint.of(run, log), run.settings, run.agent.holds, pickle.dumps(values)
+        )
+        self.spread_over(run.episode)
+
+    def spread_over(self, episodes: int) -> None:
+        """Thin the milestones out for a run of this length."""
+        while episodes >= self.stride * MOST_MILESTONES:
+            self.stride *= 2
+            kept = self.milestones.items()
+            self.milestones = {episode: at for episode, at in kept if episode % self.stride == 0}
+
+    def before(self, step: int) -> "Checkpoints":
+        kept = self.milestones.items()
+        milestones = {episode: at for episode, at in kept if at.checkpoint.steps < step}
+        return Checkpoints(self.stride, milestones, [at for at in self.recent if at.steps < step])
+
+    def within(self, most_bytes: int) -> "Checkpoints":
+        """For storing. Only as many milestones as fit can still be jumped to."""
+        size = sum(len(at.checkpoint.state or b"") for at in self.milestones.values())
+        every = self.stride * (size // most_bytes + 1)
+        milestones = {
+            episode: replace(at, checkpoint=replace(at.checkpoint, state=None))
+            if episode % every
+            else at
+            for episode, at in self.milestones.items()
+        }
+        return Checkpoints(self.stride, milestones, self.recent[-2:])

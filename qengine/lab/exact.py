@@ -1,0 +1,100 @@
+"""What only planning can tell the lab: the exact values, and how far a learner is from them."""
+
+from contextlib import suppress
+from math import nan
+from typing import NamedTuple
+
+from ..agents import REGISTRY
+from ..experiments.values import Values, by_cell, exact_values, rms_error
+from ..planning.evaluation import Work
+from ..planning.greedy import greedy_value, largest_error
+from ..planning.optimum import NoOptimum, QTable, plan
+from ..settings import Settings
+from ..world import GridWorld, world_of
+from .checkpoints import Milestone, Scores
+
+_ANSWERS_KEPT = 4
+
+
+class ExactAnswers:
+    """For one world, γ and fixed policy. They are None until `work` has been run through."""
+
+    def __init__(self, world: GridWorld, settings: Settings) -> None:
+        self.world, self.settings = world, settings
+        self.optimum: QTable | None = None
+        # What the algorithm's state values should come to: the policy's, or else the optimal ones.
+        self.values: Values | None = None
+        self.refusal: str | None = None
+        self.is_done = False
+        self._work = self._solve()
+
+    @property
+    def start_value(self) -> float | None:
+        return self.values[self.world.start] if self.values else None
+
+    def work(self) -> None:
+        """Do one small piece."""
+        self.is_done = next(self._work, False) is False
+
+    def _solve(self) -> Work[None]:
+        world, gamma = self.world, self.settings.gamma
+        try:
+            if REGISTRY[self.settings.algo].evaluates_policy:
+                self.values = yield from exact_values(world, self.settings)
+                with suppress(NoOptimum):
+                    self.optimum = (yield from plan(world, gamma)).q
+            else:
+                self.optimum, values = yield from plan(world, gamma)
+                self.values = by_cell(world, values)
+        except NoOptimum as reason:
+            self.refusal = str(reason)
+
+
+class _Question(NamedTuple):
+    world: GridWorld
+    gamma: float
+    policy: str | None
+
+
+class Solver:
+    """Works out answers, and scores milestones against those of their own moment, in spare time."""
+
+    def __init__(self) -> None:
+        self._answers: dict[_Question, ExactAnswers] = {}
+        self._scoring: Work[None] | None = None
+
+    def answers(self, world: GridWorld, settings: Settings) -> ExactAnswers:
+        policy = settings.policy if REGISTRY[settings.algo].evaluates_policy else None
+        question = _Question(world, settings.gamma, policy)
+        # The latest to be asked for goes last, and the first is forgotten.
+        answers = self._answers.pop(question, None) or ExactAnswers(world, settings)
+        self._answers = dict([*self._answers.items(), (question, answers)][-_ANSWERS_KEPT:])
+        return answers
+
+    def work_on(self, milestones: list[Milestone]) -> None:
+        """Do one small piece toward scoring these."""
+        self._scoring = self._scoring or self._score(milestones[0])
+        if next(self._scoring, False) is False:
+            self._scoring = None
+
+    def _score(self, milestone: Milestone) -> Work[None]:
+        settings, (q, v) = milestone.settings, milestone.values
+        world, algorithm = world_of(settings), REGISTRY[settings.algo]
+        exact = self.answers(world, settings)
+        while not exact.is_done:
+            exact.work()
+            yield
+        error = rms = policy = nan
+        if exact.values and milestone.holds != "nothing":
+            rms = rms_error(world, v, exact.values)
+            if milestone.holds == "q" and exact.optimum and not algorithm.evaluates_policy:
+                error = largest_error(world, q, exact.optimum)
+            else:
+                pairs = ((v[state], exact.values[state]) for state in world.reachable)
+                gaps = [abs(a - b) for a, b in pairs if a is not None and b is not None]
+                error = max(gaps, default=nan)
+        yield
+        has_arrows = milestone.holds in ("q", "preferences")
+        if has_arrows and not algorithm.evaluates_policy:
+            policy = yield from greedy_value(world, q, settings.gamma)
+        milestone.scores = Scores(error, policy, rms)
