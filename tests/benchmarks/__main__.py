@@ -11,6 +11,7 @@ from rich.table import Table
 
 from site_builder.build import build
 from site_builder.content.project import bundled_content
+from tests.benchmarks.first_release import first_page
 
 
 def benchmarks():
@@ -34,12 +35,14 @@ def main():
     known = benchmarks()
     parser = argparse.ArgumentParser(description="Measure the page. Exits 1 on a missed target.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")
-    names = parser.parse_args().names or known
+    parser.add_argument("--first", action="store_true", help="measure the first release's page")
+    options = parser.parse_args()
+    names = options.names or known
     if unknown := set(names).difference(known):
         parser.error(f"no benchmark {min(unknown)}; choose from {', '.join(known)}")
     all_met = True
     with tempfile.TemporaryDirectory() as folder:
-        page = build(bundled_content(), Path(folder))
+        page = first_page() if options.first else build(bundled_content(), Path(folder))
         for name in names:
             figures = known[name].measure(page)
             Console().print(table(name, figures), "")

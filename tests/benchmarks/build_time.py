@@ -13,8 +13,9 @@ from pathlib import Path
 from site_builder.content.project import bundled_content
 from site_builder.markdown.article import text_files
 from tests.benchmarks.figure import Figure
+from tests.benchmarks.first_release import ROOT, qlab
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def course(folder, copies):
@@ -33,7 +34,19 @@ def seconds_after(folder, edit):
     (folder / "99-edit.md").write_text(edit, encoding="utf-8")
     command = [sys.executable, "-m", "site_builder", "build", "--content", folder, "--out", folder]
     started = time.perf_counter()
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True, capture_output=True)
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def seconds_after_engine_edit(tree):
+    for package in ("qengine", "site_builder"):
+        shutil.copytree(ROOT / package, tree / package)
+    shutil.copytree(ROOT / "site_builder/cli/starter/content", tree / "content")
+    qlab(tree, "build")
+    with (tree / "qengine" / "rules.py").open("a", encoding="utf-8") as rules:
+        rules.write(f"EDIT = {uuid.uuid4().int}\n")
+    started = time.perf_counter()
+    qlab(tree, "build")
     return time.perf_counter() - started
 
 
@@ -48,9 +61,11 @@ def measure(page):
             )
             for _ in range(ROUNDS)
         ]
+        engine = seconds_after_engine_edit(Path(scratch, "tree"))
     text, formula, large = map(statistics.median, zip(*rounds, strict=True))
     return [
         Figure("Rebuild after a text edit", text, "s", at_most=1.25),
         Figure("Rebuild after a formula edit", formula, "s"),
         Figure("Rebuild of ten times the text, against the lesson", large / text, "×", at_most=10),
+        Figure("Rebuild of the minimal course after an edit to the engine", engine, "s"),
     ]

@@ -5,7 +5,7 @@ from statistics import median
 
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.startup import ready_ms
-from tests.browsers import BROWSERS, UNTIL_READY
+from tests.browsers import UNTIL_READY
 
 ROUNDS = 5
 PARTS = (
@@ -22,9 +22,9 @@ def measure(page):
         assert found, part
     without = page.with_name("without-editor.html")
     without.write_text(html, encoding="utf-8")
-    browser = next(iter(BROWSERS.values()))
     rounds = [
-        [ready_ms(browser, each, UNTIL_READY) for each in (page, without)] for _ in range(ROUNDS)
+        [ready_ms("Chromium", each.as_uri(), UNTIL_READY) for each in (page, without)]
+        for _ in range(ROUNDS)
     ]
     with_editor, without_editor = (median(times) for times in zip(*rounds, strict=True))
     return [

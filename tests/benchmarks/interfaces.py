@@ -31,8 +31,13 @@ def measure(page_file):
             "a link in the lab": partial(page.evaluate, "(link) => openLink(link)"),
         }
         for job, link in JOBS.items():
+            seconds = {}
             for way, do in ways.items():
                 started = time.perf_counter()
                 do(link)
-                figures.append(Figure(f"{job}: {way}", time.perf_counter() - started, "s"))
+                seconds[way] = time.perf_counter() - started
+            figures += [Figure(f"{job}: {way}", taken, "s") for way, taken in seconds.items()]
+            if "steps=1000000" in link:
+                ratio = seconds["a link in the lab"] / seconds["qlab.run() in the page"]
+                figures.append(Figure(f"{job}: the link against qlab.run()", ratio, "×", 1.2))
     return figures

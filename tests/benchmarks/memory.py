@@ -39,6 +39,10 @@ def measure(page_file):
 
 def megabytes(page):
     """The resident memory of the process that holds the page and its worker."""
+    return max(renderer_megabytes(page))
+
+
+def renderer_megabytes(page):
     page.request_gc()
     page.wait_for_timeout(1000)
     session = page.context.browser.new_browser_cdp_session()
@@ -48,4 +52,4 @@ def megabytes(page):
         for process in processes
         if process["type"] == "renderer"
     ]
-    return max(int(re.search(r"VmRSS:\s*(\d+)", status)[1]) for status in statuses) / 1000
+    return [int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1000 for status in statuses]

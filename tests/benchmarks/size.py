@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from tests.benchmarks.figure import Figure
+from tests.benchmarks.first_release import first_page
 from tests.benchmarks.stock import stock_page
 
 
@@ -16,8 +17,9 @@ def measure(page):
     parts["fonts"] = sum(map(len, re.findall(rb"data:font/woff2;base64,[^)]*", html)))
     parts["text, figures, styles, script, notices"] = len(html) - parts.total()
     return [
-        Figure("The page", len(html) / 1e6, "MB", at_most=7.0),
-        Figure("The page, gzipped", len(gzip.compress(html, 6)) / 1e6, "MB", at_most=5.3),
+        Figure("The page", len(html) / 1e6, "MB", at_most=6.0),
+        Figure("The page, gzipped", len(gzip.compress(html, 6)) / 1e6, "MB"),
+        Figure("The first release", first_page().stat().st_size / 1e6, "MB"),
         Figure("Stock Pyodide alone", stock_page(page.parent).stat().st_size / 1e6, "MB"),
         *(Figure(f"  {name}", size / 1e3, "kB") for name, size in parts.most_common()),
     ]

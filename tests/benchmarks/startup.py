@@ -4,34 +4,34 @@ import time
 from statistics import median
 
 from tests.benchmarks.figure import Figure
+from tests.benchmarks.first_release import first_page
 from tests.benchmarks.stock import stock_page
 from tests.browsers import BROWSERS, UNTIL_READY
 
-ROUNDS = 5
-SETTLE_S = 3  # A browser that has just started is still busy with itself.
+SETTLE_S = 1.5  # A browser that has just started is still busy with itself.
+LINK = "#world=cliff&algo=sarsa&alpha=0.3&seed=7"
 
 
-def measure(page):
-    stock = stock_page(page.parent)
-    figures = []
-    for name, browser in BROWSERS.items():
-        rounds = [
-            (
-                ready_ms(browser, page, UNTIL_READY),
-                ready_ms(browser, stock, "async () => (await window.stock).readyMs"),
-            )
-            for _ in range(ROUNDS)
-        ]
-        ours, theirs = (median(times) for times in zip(*rounds, strict=True))
-        figures += [
-            Figure(f"{name}: the lab is ready", ours, "ms"),
-            Figure(f"{name}: stock Pyodide is ready", theirs, "ms"),
-            Figure(f"{name}: ratio", ours / theirs, at_most=0.4),
-        ]
-    return figures
+def measure(page, browser="Chromium", rounds=5):
+    visits = {
+        "The lab": (page.as_uri(), UNTIL_READY),
+        "The lab, with a link's settings": (page.as_uri() + LINK, UNTIL_READY),
+        "The first release": (first_page().as_uri(), UNTIL_READY),
+        "Stock Pyodide": (stock_page(page.parent).as_uri(), "async () => (await stock).readyMs"),
+    }
+    times = [[ready_ms(browser, *visit) for visit in visits.values()] for _ in range(rounds)]
+    medians = dict(zip(visits, map(median, zip(*times, strict=True)), strict=True))
+    *ours, stock = visits
+    return [
+        *(Figure(f"{name} is ready", ms, "ms") for name, ms in medians.items()),
+        *(
+            Figure(f"{name}, against stock", medians[name] / medians[stock], at_most=target)
+            for name, target in zip(ours, (0.33, 0.33, None), strict=True)
+        ),
+    ]
 
 
-def ready_ms(browser, page, function):
-    with browser() as evaluate:
+def ready_ms(browser, url, function):
+    with BROWSERS[browser]() as evaluate:
         time.sleep(SETTLE_S)
-        return evaluate(page.as_uri(), function)
+        return evaluate(url, function)

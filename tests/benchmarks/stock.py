@@ -6,64 +6,71 @@ import json
 
 from site_builder.support.toolchain import npm_file
 
+# The scripts are needed first.
 FILES = [
     "pyodide.mjs",
+    "pyodide-lock.json",
     "pyodide.asm.mjs",
     "pyodide.asm.wasm",
     "python_stdlib.zip",
-    "pyodide-lock.json",
 ]
 
+# The worker starts before the files are parsed, and decodes each the quickest plain way.
 WORKER = """
-onmessage = async ({ data: { files, source } }) => {
-  const network = fetch;
-  const read = async (name) => {
-    const { body } = await network("data:application/gzip;base64," + files[name]);
-    const headers = { "Content-Type": "application/wasm" };
-    return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
-  };
-  const load = async (name) =>
-    import("data:text/javascript," + encodeURIComponent(await (await read(name)).text()));
-  globalThis.fetch = (url) => read(String(url).split("/").pop());
-  try {
-    const [loader, module] = await Promise.all([load("pyodide.mjs"), load("pyodide.asm.mjs")]);
-    const pyodide = await loader.loadPyodide({
-      createPyodideModule: module.default,
-      lockFileContents: await (await read("pyodide-lock.json")).json(),
-      indexURL: "https://stock.invalid/",
-      packageBaseUrl: "https://stock.invalid/",
-    });
-    postMessage({ isReady: true });
-    postMessage({ result: pyodide.runPython(source) });
-  } catch (error) {
-    postMessage({ error: String(error) });
-  }
+const network = fetch, given = {}, coming = {};
+const take = (name) => coming[name] ??= new Promise((resolve) => given[name] = resolve);
+onmessage = ({ data: [name, text] }) => (take(name), given[name](text));
+const read = async (name) => {
+  const text = await take(name);
+  const { body } = Uint8Array.fromBase64
+    ? new Response(Uint8Array.fromBase64(text))
+    : await network("data:application/gzip;base64," + text);
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
 };
+const load = async (name) => {
+  const reader = new FileReaderSync(), script = await (await read(name)).blob();
+  return import(reader.readAsDataURL(script.slice(0, script.size, "text/javascript")));
+};
+globalThis.fetch = (url) => read(String(url).split("/").pop());
+(async () => {
+  const [loader, module, lock] = await Promise.all(
+    [load("pyodide.mjs"), load("pyodide.asm.mjs"), read("pyodide-lock.json")]);
+  const pyodide = await loader.loadPyodide({
+    createPyodideModule: module.default,
+    lockFileContents: await lock.json(),
+    indexURL: "https://stock.invalid/",
+    packageBaseUrl: "https://stock.invalid/",
+  });
+  postMessage({ isReady: true });
+  postMessage({ result: pyodide.runPython(await take("source")) });
+})().catch((error) => postMessage({ error: String(error) }));
 """
 
 PAGE = """<!doctype html><meta charset="utf-8"><title>Stock Pyodide</title>
-<script type="application/json" id="input">%s</script>
 <script>
+const worker = new Worker("data:text/javascript;base64,%s", { type: "module" });
 window.stock = new Promise((resolve, reject) => {
-  const worker = new Worker("data:text/javascript;base64,%s", { type: "module" });
   let readyMs;
   worker.onmessage = ({ data: { isReady, result, error } }) => {
     if (isReady) readyMs = performance.now();
     else if (error) reject(new Error(error));
     else resolve({ readyMs, result });
   };
-  worker.postMessage(JSON.parse(document.getElementById("input").textContent));
 });
+const send = (name) => worker.postMessage([name, document.getElementById(name).textContent]);
+worker.postMessage(["source", %s]);
 </script>"""
+FILE = '<script type="text/plain" id="{0}">{1}</script><script>send("{0}")</script>'
 
 
 def stock_page(folder, python_source=""):
     """Write the page. On it, `await window.stock` gives `readyMs`, and the source's `result`."""
-    files = {
-        name: base64.b64encode(gzip.compress(npm_file("pyodide", name).read_bytes(), 6)).decode()
-        for name in FILES
-    }
-    data = json.dumps({"files": files, "source": python_source}).replace("<", "\\u003c")
+    source = json.dumps(python_source).replace("<", "\\u003c")
+    html = PAGE % (base64.b64encode(WORKER.encode()).decode(), source)
+    for name in FILES:
+        data = gzip.compress(npm_file("pyodide", name).read_bytes(), 6)
+        html += FILE.format(name, base64.b64encode(data).decode())
     page = folder / "stock.html"
-    page.write_text(PAGE % (data, base64.b64encode(WORKER.encode()).decode()), encoding="utf-8")
+    page.write_text(html, encoding="utf-8")
     return page

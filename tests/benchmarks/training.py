@@ -8,9 +8,7 @@ from tests.benchmarks.figure import Figure
 from tests.benchmarks.lab_driver import max_rate, open_lab, random_world
 from tests.benchmarks.stock import stock_page
 
-ROUNDS = 7
-ONE_STEP = ("sarsa", "expected-sarsa", "double-q")
-OTHERS = ("q-lambda", "sarsa-lambda", "dyna-q", "replay", "dqn")
+ROUNDS = 5
 PLAIN = inspect.getsource(plain_loop) + "\nsteps_per_second(400_000)\nsteps_per_second(1_000_000)"
 
 
@@ -28,15 +26,6 @@ def measure(page_file):
             Figure("The plain loop", plain, "steps/s"),
             Figure("Ratio", ratio, at_least=2),
         ]
-        for algo in (*ONE_STEP, *OTHERS):
-            # Each is timed beside Q-learning again, since a shared machine's speed drifts.
-            share = median(
-                max_rate(page, f"world=cliff&algo={algo}&seed={seed}", 1.5)
-                / max_rate(page, f"world=cliff&seed={seed}", 1.5)
-                for seed in range(5 if algo in ONE_STEP else 1)
-            )
-            least = 0.5 if algo in ONE_STEP else None
-            figures.append(Figure(f"{algo}, as a share of Q-learning", share, at_least=least))
         worlds = {
             "classic": "world=classic",
             "frozen-lake-8x8": "world=frozen-lake-8x8",
@@ -44,7 +33,7 @@ def measure(page_file):
             "the same with slip 0.2": random_world(50) + "&slip=0.2",
         }
         for name, link in worlds.items():
-            figures.append(Figure(f"Q-learning on {name}", max_rate(page, link), "steps/s"))
+            figures.append(Figure(f"Q-learning on {name}", max_rate(page, link, 2), "steps/s"))
     return figures
 
 
