@@ -54,7 +54,10 @@ def test_without_webassembly_the_page_says_so_and_stays_readable(open_page):
 @pytest.mark.parametrize("resumes", [True, False], ids=["paused", "closed"])
 def test_a_download_shows_its_progress_and_says_when_it_stalls(browser, built_page, resumes):
     go_on = threading.Event()
-    halfway = (lambda: go_on.wait(120)) if resumes else (lambda: False)
+
+    def halfway():
+        return go_on.wait(120) and resumes
+
     with serve_slowly(built_page, 1e9, halfway) as url, browser.new_context() as context:
         context.add_init_script(HURRIED)
         page = context.new_page()
@@ -62,6 +65,9 @@ def test_a_download_shows_its_progress_and_says_when_it_stalls(browser, built_pa
         bar, status = page.locator("#engine-progress"), page.locator("#engine-status")
         try:
             page.wait_for_function("() => document.getElementById('engine-progress')?.value > 0.3")
+            if not resumes:
+                go_on.set()
+                page.wait_for_timeout(500)
             expect(status).to_contain_text("The download has stalled")
             expect(status).to_be_visible()
             expect(bar).to_be_visible()
