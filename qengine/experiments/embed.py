@@ -1,8 +1,8 @@
 """The HTML that puts a link in a frame on another page."""
 
 from collections.abc import Mapping
-from html import escape
 
+_ESCAPES = str.maketrans({"&": "&amp;", '"': "&quot;", "<": "&lt;", ">": "&gt;"})
 _PANELS = "grid,run,speed,update"
 
 
@@ -15,8 +15,9 @@ def embedded(display: Mapping[str, str], *, is_demo: bool = False) -> dict[str, 
 
 def embed_code(url: str, title: str) -> str:
     """The lab fits any frame, so the size is only a start. The sandbox keeps it from its host."""
+    url, title = url.translate(_ESCAPES), title.translate(_ESCAPES)
     return (
-        f'<iframe src="{escape(url)}" title="{escape(title)}" width="600" height="500" '
+        f'<iframe src="{url}" title="{title}" width="600" height="500" '
         'style="max-width: 100%; border: 0" sandbox="allow-scripts" allow="fullscreen" '
         'loading="lazy"></iframe>'
     )

@@ -87,7 +87,7 @@ def test_each_view_draws_something_else(page):
         choose(page, "View", view)
         wait_for(page, "(s.display.show ?? 'q') === document.getElementById('show').value")
         pictures.add(canvas_pixels(page))
-    assert len(pictures) == len(views) == 6
+    assert len(pictures) == len(views) == 7
     choose(page, "View", "Error against the optimum")
     page.get_by_label("Show the greedy path").check()
     expect(page.locator("#view-caption")).to_contain_text("small exit")

@@ -14,7 +14,7 @@ SMALLEST_TYPE = """() => {
     .filter((each) => each.getClientRects().length && !each.matches(".visually-hidden"))
     .filter((each) => each.matches("select, input:not([type])") ||
       [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
-    .map((each) => parseFloat(getComputedStyle(each).fontSize));
+    .map((each) => parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1));
   return Math.min(...sizes, ...fontsDrawn.splice(0));
 }"""
 RECORD_FONTS = """
@@ -96,10 +96,12 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
     page.keyboard.press("ArrowRight")
     expect(page).to_have_title("ArrowRight")
 
-    frame.evaluate("location.hash = 'demo=4&view=present'")
+    slide = embed_code(f"{address}#demo=4&view=present", "Demo")
+    page.evaluate("(slide) => { document.body.innerHTML = slide; }", slide)
+    frame = page.frame_locator("iframe")
     count = frame.locator(".caption-count")
     expect(count).to_have_text(re.compile("^1 /"))
-    frame.locator("#lab-live").focus()
+    page.locator("iframe").focus()
     beats = int(count.inner_text().split("/")[1])
     for beat in range(1, beats + 1):
         expect(count).to_have_text(f"{beat} / {beats}")

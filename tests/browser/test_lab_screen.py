@@ -66,7 +66,7 @@ def test_each_section_brings_its_panel_and_scrolling_changes_no_run(page, axe):
     before, buttons = wait_for(page, "s.step"), page.locator("#step").bounding_box()
     read(page, "one-step")
     expect(page.locator("#arithmetic")).to_be_in_viewport(ratio=1)
-    assert "ε" not in page.locator("#lab").inner_text()
+    assert "ε" not in page.locator("#arithmetic").inner_text()
     sliders = {"epsilon": "ε exploration", "gamma": "γ discount", "alpha": "α step size"}
     for section, label in sliders.items():
         expect(page.get_by_role("slider", name=label)).to_be_hidden()
@@ -156,7 +156,7 @@ def test_on_a_phone_the_text_is_near_and_a_demo_fits_either_way_up(open_page):
         top = page.locator(".prose > p").first.evaluate("(text) => text.offsetTop")
         assert top < 2 * height - 60
         for demo, panel in (("1", "#arithmetic"), ("8", ".chart-box:visible")):
-            page.get_by_role("button", name=f"Play demo {demo}", exact=True).tap()
+            page.get_by_role("button", name=f"Play demo {demo}", exact=True).press("Enter")
             expect(page.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
             for part in ("#grid", "#lab-caption", panel):
                 expect(page.locator(part)).to_be_in_viewport(ratio=0.99)

@@ -3,6 +3,7 @@ import { t } from "../ui/strings.ts";
 import { publishApi } from "./api.ts";
 import { replayEarlyPresses } from "./early-presses.ts";
 import { Lab } from "./lab.ts";
+import { Brush } from "./views/brush.ts";
 import { startCharts } from "./views/charts.ts";
 import { startFollowing } from "./views/following.ts";
 import { startGridInput } from "./views/grid-input.ts";
@@ -19,7 +20,10 @@ import { startWindow } from "./views/window.ts";
 
 export function createLab(): Lab {
   const lab = new Lab(onceInView()), stage = new Stage(lab);
-  lab.onFrame((frame) => lab.messages.follow(frame));
+  lab.onFrame((frame) => {
+    lab.messages.follow(frame);
+    lab.panels.follow(frame);
+  });
   startWindow(lab);
   startFollowing();
   startReadouts(lab);
@@ -27,7 +31,8 @@ export function createLab(): Lab {
   startSettings(lab);
   startCharts(lab);
   startInspect(lab, stage);
-  startGridInput(lab, stage, startMapEditor(lab));
+  startMapEditor(lab);
+  startGridInput(lab, stage, new Brush(lab));
   startKeyboard(lab);
   startTable(lab);
   startShare(lab);

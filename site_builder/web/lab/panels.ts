@@ -1,5 +1,6 @@
 /** The Full lab's tabs, and what a press on the grid does. */
 import { all, byId, onClick, setPressed } from "../ui/dom.ts";
+import type { Frame } from "./frame.ts";
 import { isAskedFor, isFullLab, onScreenChange } from "./screen.ts";
 
 export type Tool = "look" | "paint" | "drive";
@@ -9,6 +10,7 @@ export class Panels {
   tool: Tool = "look";
   private isDriving = false;
   private hasTable = false;
+  private kind = "control";
   private readonly tabs = all('[role="tab"]', byId("lab"));
   private readonly listeners: (() => void)[] = [];
 
@@ -40,17 +42,28 @@ export class Panels {
     this.listeners.push(listener);
   }
 
+  /** What the tabs offer depends on the algorithm. */
+  follow({ kind, can_drive }: Frame): void {
+    if (kind === this.kind && byId("drive").hidden !== can_drive) return;
+    this.kind = byId("lab-live").dataset.kind = kind;
+    byId("drive").hidden = !can_drive;
+    this.isDriving &&= can_drive;
+    this.render();
+  }
+
   show(tab: string): void {
     this.current = tab;
     this.render();
   }
 
   /** Whether a panel that lives in a tab is on screen. */
-  has(panel: "edit" | "drive" | "table" | "error-chart" | "policy-chart"): boolean {
+  has(panel: "edit" | "drive" | "table" | `${"error" | "policy" | "rms"}-chart`): boolean {
     if (!isFullLab()) return isAskedFor(panel);
     if (panel === "edit") return this.current === "world";
     if (panel === "drive") return this.current === "learn" && this.isDriving;
-    return this.current === "inspect" && this.hasTable === (panel === "table");
+    if (panel === "rms-chart") return this.current === "learn" && this.kind !== "control";
+    if (this.current !== "inspect") return false;
+    return panel === "table" ? this.hasTable : !this.hasTable && this.kind === "control";
   }
 
   private render(): void {

@@ -24,6 +24,8 @@ export function startInspect(lab: Lab, stage: Stage): void {
       hide.checked = display.show === "hidden";
     }
     const isPlain = (display.show ?? "q") === "q";
+    // Not every algorithm keeps Q-values.
+    if (isPlain) setText(byId("plain-view"), grid.caption);
     setText(
       byId("view-caption"),
       [isPlain ? "" : grid.caption, grid.path_note].filter(Boolean).join(". "),
@@ -41,7 +43,9 @@ export function startInspect(lab: Lab, stage: Stage): void {
 }
 
 function costlyParts({ panels }: Lab): { measures: boolean; inside: boolean } {
-  const measures = panels.has("error-chart") || panels.has("policy-chart");
+  const measures = (["error", "policy", "rms"] as const).some((name) =>
+    panels.has(`${name}-chart`)
+  );
   return { measures, inside: panels.tool !== "paint" };
 }
 
@@ -51,29 +55,43 @@ export function look(lab: Lab, also: { measures?: true } = {}): Promise<unknown>
   return lab.send({ do: "look", ...costlyParts(lab), ...also }).catch(() => {});
 }
 
-export function describeCell({ name, tile, values, optimal, visits }: Inspected): string {
+export function describeCell(cell: Inspected): string {
+  const { name, tile, values, optimal, value, exact, visits } = cell;
   const list = (numbers: number[]) =>
     numbers.map((value, action) => `${actionNames()[action]} ${formatNumber(value)}`).join(", ");
-  return [
-    `${name} ${tileName(tile)}`,
-    values && `${list(values)}. ${t("Visits: {count}", { count: formatCount(visits) })}`,
-    optimal && `${t("optimal")}: ${list(optimal)}`,
-  ].filter(Boolean).join(". ");
+  const [own, best] = values ? [list(values), optimal && `${t("optimal")}: ${list(optimal)}`] : [
+    value !== null && `V ${formatNumber(value)}`,
+    exact !== null && `${t("exact")}: ${formatNumber(exact)}`,
+  ];
+  const seen = own && t("Visits: {count}", { count: formatCount(visits) });
+  return [`${name} ${tileName(tile)}`, own, seen, best].filter(Boolean).join(". ");
 }
 
 function renderCard(cell: Inspected | null, { grid }: Stage): void {
-  const card = byId("cell-card");
-  card.hidden = !cell?.values || !grid.layout;
-  if (!cell?.values || !grid.layout) return;
+  const card = byId("cell-card"), hasNumbers = cell && (cell.values || cell.value !== null);
+  card.hidden = !hasNumbers || !grid.layout;
+  if (!hasNumbers || !grid.layout) return;
   const row = (tag: "th" | "td", ...texts: string[]) =>
     element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
-  const rows = cell.values.map((value, action) => {
-    const optimal = cell.optimal ? formatNumber(cell.optimal[action]) : "–";
-    return row("td", actionNames()[action], formatNumber(value), optimal);
-  });
+  const number = (value?: number | null) => typeof value === "number" ? formatNumber(value) : "–";
+  const rows = cell.values
+    ? [
+      row("th", cell.name, "Q", t("optimal")),
+      ...cell.values.map((value, action) =>
+        row("td", actionNames()[action], number(value), number(cell.optimal?.[action]))
+      ),
+    ]
+    : [
+      row("th", cell.name, "V", t("exact")),
+      row("td", "", number(cell.value), number(cell.exact)),
+    ];
   card.replaceChildren(
-    element("table", {}, row("th", cell.name, "Q", t("optimal")), ...rows),
-    element("p", { class: "hint" }, t("Visits: {count}", { count: formatCount(cell.visits) })),
+    element("table", {}, ...rows),
+    element(
+      "p",
+      { class: "hint of-learners" },
+      t("Visits: {count}", { count: formatCount(cell.visits) }),
+    ),
   );
   // Beside the cell, toward the middle, so that the card never covers it.
   const [x, y] = grid.layout.centre(cell.state), gap = grid.layout.size / 2 + 6;

@@ -77,7 +77,9 @@ function startClicker(lab: Lab): void {
 function turn(by: 1 | -1): void {
   const caption = byId("lab-caption");
   if (caption.hidden) return byId(by > 0 ? "step" : "back").click();
-  caption.querySelector<HTMLElement>(by > 0 ? ".caption-next" : ".caption-back")!.click();
-  // After a demo's last beat, the next press belongs to the deck around the frame.
-  if (caption.hidden && parent !== window) parent.focus();
+  const button = caption.querySelector<HTMLElement>(by > 0 ? ".caption-next" : ".caption-back")!;
+  const isAtStart = button.ariaDisabled === "true";
+  button.click();
+  // Past either end of a demo, the next press belongs to the deck around the frame.
+  if ((isAtStart || caption.hidden) && parent !== window) parent.focus();
 }

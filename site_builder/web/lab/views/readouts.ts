@@ -77,6 +77,7 @@ function renderCounters(frame: Frame): void {
     "total-steps": formatCount(frame.total_steps),
     "last-return": number(frame.last_return),
     "mean-return": number(frame.mean_return),
+    "change": number(frame.sweep_change),
   };
   for (const [name, text] of Object.entries(texts)) setText(byId(`readout-${name}`), text);
   // Under decay, the slider has where a rate began, and its label where it has got to.

@@ -1,10 +1,10 @@
 /** Every control with a data-setting. Python checks what is typed. */
-import { applies } from "../../ui/applies.ts";
-import { all, byId, onClick, prefersStillness } from "../../ui/dom.ts";
+import { all, byId, onClick, prefersStillness, setText } from "../../ui/dom.ts";
 import { latestOnly } from "../../ui/pacing.ts";
 import type { Frame, Settings } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 import { attemptFrom } from "./attempt.ts";
+import { keepsLearning } from "./brush.ts";
 
 type Control = HTMLInputElement | HTMLSelectElement;
 
@@ -14,7 +14,7 @@ export function startSettings(lab: Lab): void {
   const ahead = new Set<Control>();
   let shown: Settings | null = null, readersCode = "";
 
-  const render = ({ settings, edited }: Frame) => {
+  const render = ({ settings, edited, uses, world_note }: Frame) => {
     shown = settings;
     readersCode = String(settings.code) || readersCode;
     const custom = byId<HTMLOptionElement>("custom-algorithm");
@@ -26,8 +26,11 @@ export function startSettings(lab: Lab): void {
       control.removeAttribute("aria-invalid");
     }
     for (const field of all("[data-for]", byId("lab"))) {
-      field.hidden = !applies(field, settings.algo, settings.code);
+      field.hidden = !uses.includes(field.dataset.for!);
     }
+    const live = all("[data-live]:not([hidden]) :is(label, .field > span)", byId("lab"));
+    setText(byId("live-settings"), live.map((label) => label.textContent).join(", "));
+    setText(byId("world-note"), world_note);
   };
   lab.onFrame((frame) => frame.settings !== shown && render(frame));
 
@@ -37,19 +40,22 @@ export function startSettings(lab: Lab): void {
       control.classList.remove("typing");
       const code = key === "algo" && value === "custom" ? { code: readersCode } : {};
       const changes = { [key]: value, ...code };
-      const worked = await attemptFrom(lab, control, { do: "set", changes });
+      const keep = !!control.closest("#world-settings") && keepsLearning();
+      const worked = await attemptFrom(lab, control, { do: "set", changes, keep });
       if (control.value !== value) return;
       ahead.delete(control);
       // A box shows the value in use. Only a list, which is long to type again, stays to be mended.
-      const isList = control.type === "text" && typeof lab.frame.settings[key] === "string";
-      if (worked || !isList) render(lab.frame);
+      if (worked || !control.closest(".long")) render(lab.frame);
       else control.setAttribute("aria-invalid", "true");
     });
     control.addEventListener("input", () => {
       ahead.add(control);
       control.classList.toggle("typing", control.type === "text");
+      if (control.type === "range") byId<HTMLInputElement>(`setting-${key}`).value = control.value;
     });
-    control.addEventListener(control.type === "range" ? "input" : "change", () => {
+    // A slider that starts a new run waits to be let go.
+    const followsDrag = control.type === "range" && control.closest("[data-live]");
+    control.addEventListener(followsDrag ? "input" : "change", () => {
       ahead.add(control);
       commit(control.value);
     });

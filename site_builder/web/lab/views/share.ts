@@ -1,7 +1,7 @@
 /** Links, embed code, saved files and exports. */
 import { gridFigure } from "../../draw/figure.ts";
 import type { ChartName } from "../../draw/run-charts.ts";
-import { byId, element, onClick } from "../../ui/dom.ts";
+import { byId, onClick } from "../../ui/dom.ts";
 import { standaloneSvg, toPng } from "../../ui/export.ts";
 import { copyText, download } from "../../ui/files.ts";
 import { t } from "../../ui/strings.ts";
@@ -21,20 +21,29 @@ export function startShare(lab: Lab): void {
   const save = async (name: string, question: "saved_file" | "q_table_csv" | "episodes_csv") =>
     download(`${lab.frame.settings.world}-${name}`, await lab.ask({ do: question }));
 
-  const copy = async (view: string, wrap: (url: string) => string, done: string) => {
+  const page = () => location.href.split("#")[0];
+  const copy = async (asking: Promise<string | null>, done: string) => {
     lab.stopOpening();
-    const link = await lab.ask({ do: "shared_link", view });
-    if (link === null) {
+    const text = await asking;
+    if (text === null) {
       byId("save-file").focus();
       throw new Error(
         t("This run's history is too long for a link. Use Save experiment, and send the file."),
       );
     }
-    if (await copyText(wrap(`${location.href.split("#")[0]}#${link}`))) lab.messages.confirm(done);
+    if (await copyText(text)) lab.messages.confirm(done);
   };
-  on("copy-link", () => copy("page", (url) => url, t("Link copied.")));
-  on("copy-present", () => copy("present", (url) => url, t("Link copied.")));
-  on("copy-embed", () => copy("lab", embedCode, t("Embed code copied.")));
+  const link = async (view: string) => {
+    const fragment = await lab.ask({ do: "shared_link", view });
+    return fragment === null ? null : `${page()}#${fragment}`;
+  };
+  on("copy-link", () => copy(link("page"), t("Link copied.")));
+  on("copy-present", () => copy(link("present"), t("Link copied.")));
+  on("copy-embed", () => {
+    const panels = new URLSearchParams(location.hash.slice(1)).get("panels") ?? "";
+    const code = lab.ask({ do: "embed_code", page: page(), title: document.title, panels });
+    return copy(code, t("Embed code copied."));
+  });
   on("save-file", () => save("experiment.json", "saved_file"));
   on("export-q", () => save("q-table.csv", "q_table_csv"));
   on("export-episodes", () => save("episodes.csv", "episodes_csv"));
@@ -57,15 +66,10 @@ export function startShare(lab: Lab): void {
   });
 }
 
-function embedCode(src: string): string {
-  const attributes = { src, title: document.title, width: "600", height: "500" };
-  return element("iframe", { ...attributes, sandbox: "allow-scripts", loading: "lazy" }).outerHTML;
-}
-
 async function figure(lab: Lab, name: string): Promise<SVGElement> {
   if (name === "grid") return gridFigure(lab.frame);
   let { frame } = lab;
-  if (name === "error" || name === "policy") {
+  if (["error", "policy", "rms"].includes(name)) {
     await lab.pause();
     await look(lab, { measures: true });
     frame = await lab.until(({ measures }) => measures.complete);

@@ -15,6 +15,7 @@ export function startTable(lab: Lab): void {
     if (!lab.panels.has("table")) return;
     const { rows } = lab.frame.grid, tiles = rows.join(""), width = rows[0].length;
     const paged = tiles.length > MOST_CELLS_AT_ONCE, q = unpack(lab.frame.q);
+    const v = unpack(lab.frame.v);
     byId("table-paging").hidden = !paged;
     if (pager.length !== rows.length) {
       pager.replaceChildren(...rows.map((_row, index) => new Option(String(index))));
@@ -23,7 +24,7 @@ export function startTable(lab: Lab): void {
     // Rows are rewritten in place, so that a screen reader keeps its position.
     while (body.rows.length > count) body.deleteRow(-1);
     while (body.rows.length < count) {
-      const values = Array.from({ length: 4 }, () => element("td"));
+      const values = Array.from({ length: 5 }, () => element("td"));
       body.append(element("tr", {}, element("th", { scope: "row" }), ...values));
     }
     for (let state = first; state < first + count; state++) {
@@ -31,7 +32,7 @@ export function startTable(lab: Lab): void {
       const name = `(${Math.floor(state / width)}, ${state % width})`;
       setText(heading, tiles[state] === "." ? name : `${name} ${tileName(tiles[state])}`);
       cells.forEach((cell, action) => {
-        const value = q[4 * state + action];
+        const value = action < 4 ? q[4 * state + action] : v[state];
         setText(cell, Number.isNaN(value) || tiles[state] === "?" ? "–" : formatNumber(value));
       });
     }

@@ -17,6 +17,7 @@ export function startTransport(lab: Lab): void {
   onClick("pause", () => lab.pause());
   onClick("lab-progress-stop", () => lab.pause());
   onClick("reset", () => lab.act({ do: "reset" }));
+  onClick("sweep", () => lab.act({ do: "episodes", count: 1 }));
   onClick("hundred", () => lab.act({ do: "episodes", count: 100 }));
   for (const name of ["step", "back", "skip"] as const) {
     onClick(name, () => takeStep(lab, { do: name }));
