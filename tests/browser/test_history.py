@@ -228,3 +228,29 @@ def test_a_double_tap_on_play_presses_nothing_else(phone):
             )
     at_beat(phone, 1)
     assert phone.evaluate("clicks") == 1
+
+
+def test_a_reload_starts_from_the_browsers_checkpoint(page):
+    """Replaying would show frames on the way, and a checkpoint is there at the first one."""
+    before = follow_link(page, "world=slippery&seed=4&changes=900:gamma:0.5&steps=1500000")
+    page.evaluate(
+        """async () => {
+          const isStored = () => new Promise((found) => {
+            indexedDB.open("qlab-runs").onsuccess = ({ target: { result } }) => {
+              const keys = result.transaction("archives").objectStore("archives").getAllKeys();
+              keys.onsuccess = () => found(keys.result.some((key) => /^whole.*seed=4/.test(key)));
+            };
+          });
+          for (let tries = 0; tries < 60; tries++) {
+            await new Promise((go) => setTimeout(go, 500));
+            if (await isStored()) return;
+          }
+        }"""
+    )
+    page.add_init_script(
+        """new MutationObserver(() => window.firstShown ??= window.qlab?.state().total_steps)
+          .observe(document, { subtree: true, attributeFilter: ["data-engine"] })"""
+    )
+    reload(page)
+    assert page.evaluate("firstShown") == 1_500_000
+    assert wait_for(page, "true")["q"] == before["q"]

@@ -66,6 +66,12 @@ export class Connection {
     return (isGeneral ? this.clean : this.active).python.call(command);
   }
 
+  /** The run's checkpoints and its link. The clean worker will load them, so only it may write. */
+  async archive(whole: boolean): Promise<[string, string] | null> {
+    const archive = this.active === this.clean && await this.ask({ do: "archive", whole });
+    return archive ? [archive, this.clean.frame.link] : null;
+  }
+
   /**
    * Gives false if the reader refused its code. Only the clean worker decides what runs next, since
    * readers' code can change the other.

@@ -12,6 +12,7 @@ import { Messages } from "./messages.ts";
 import { PageHistory, type StoredRun } from "./page-history.ts";
 import { Panels } from "./panels.ts";
 import { RunMachine, type Speed, type State } from "./run-machine.ts";
+import { StoredRuns } from "./stored-runs.ts";
 
 export class Lab {
   phase: Phase | null = null;
@@ -27,6 +28,9 @@ export class Lab {
   readonly ready: Promise<void>;
 
   private readonly connection: Connection;
+  private readonly stored = new StoredRuns((whole) =>
+    this.machine.ask(() => this.connection.archive(whole))
+  );
   private readonly recording = pageData<{ recording: Partial<Frame>[] }>().recording;
   private readonly frameListeners = new Set<(frame: Frame) => void>();
   private readonly actionListeners = new Set<(action?: Action) => void>();
@@ -35,7 +39,10 @@ export class Lab {
   /** Python starts only once `wanted` resolves. */
   constructor(wanted: Promise<unknown> | null) {
     const connection = this.connection = new Connection(wanted, {
-      frame: (frame) => this.machine.present(frame),
+      frame: (frame) => {
+        this.machine.present(frame);
+        this.stored.follow(frame, this.isBusy);
+      },
       trouble: (message, recover) => {
         this.machine.begin("paused");
         this.tell(message);
@@ -49,7 +56,10 @@ export class Lab {
     this.ready = connection.ready;
     this.machine = new RunMachine(this.recording[0] as Frame, {
       ready: this.ready,
-      perform: (action) => connection.perform(action),
+      perform: async (action) => {
+        if (action.do !== "open") return connection.perform(action);
+        return connection.perform({ ...action, archives: await this.stored.take(action.link!) });
+      },
       episodeAfter: (count) => connection.ask({ do: "episode_after", count }),
       wait: nextScreenFrame,
       changed: () => this.redraw(),
@@ -149,6 +159,7 @@ export class Lab {
   }
 
   restore({ link, future, previous }: StoredRun, changes?: Record<string, unknown>) {
+    this.stored.seek(link);
     return this.act({ do: "open", link, changes, future, previous });
   }
 

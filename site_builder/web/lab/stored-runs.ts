@@ -1,0 +1,91 @@
+/** Checkpoints of the last few long runs, kept in the browser so that a reload need not replay. */
+import { createStore, delMany, get, getMany, setMany, type UseStore } from "idb-keyval";
+import { latestOnly, sleep } from "../ui/pacing.ts";
+import { pageData } from "../ui/page-data.ts";
+import type { Frame } from "./frame.ts";
+
+const RUNS_KEPT = 4;
+const SAVE_EVERY_MS = 400;
+/** A whole archive is megabytes, so while the run goes on it is written ever more rarely. */
+const FIRST_WHOLE_MS = 4000;
+const PATIENCE_MS = 1000;
+/** The keys of a link that do not say how its run began. */
+const PROGRESS = /^(check|steps|episodes|sweeps|changes|moves|show|path|view|panels)=/;
+const IS_LONG = /(^|&)(steps=\d{3}|sweeps=)/;
+
+interface Stored {
+  engine: string;
+  archive: string;
+}
+
+export class StoredRuns {
+  private store: UseStore | undefined;
+  private readonly sought = new Map<string, Promise<(Stored | undefined)[]>>();
+  private last = { link: "", run: 0, started: 0, wholeDue: 0 };
+  private isBusy = false;
+
+  /** `write` gives Python's archive of its run with that run's link, if it is worth storing. */
+  constructor(private readonly write: (whole: boolean) => Promise<[string, string] | null>) {}
+
+  /** Start looking, while Python may still be starting. */
+  seek(link: string): void {
+    if (!IS_LONG.test(link)) return;
+    const found = this.attempt((store) => getMany<Stored>(keysOf(beginningOf(link)), store));
+    this.sought.set(link, Promise.race([found, sleep(PATIENCE_MS)]).then((all) => all ?? []));
+  }
+
+  /** What `seek` found, if this very engine wrote it. */
+  async take(link: string): Promise<string[]> {
+    const found = await this.sought.get(link) ?? [];
+    this.sought.delete(link);
+    return found.flatMap((stored) => stored?.engine === engineVersion() ? [stored.archive] : []);
+  }
+
+  /** Call with every live frame. */
+  follow({ link, run }: Frame, isBusy: boolean): void {
+    if (link === this.last.link && isBusy === this.isBusy && !isBusy) return;
+    const now = performance.now();
+    if (run !== this.last.run) {
+      this.last = { link, run, started: now, wholeDue: now + FIRST_WHOLE_MS };
+    }
+    [this.last.link, this.isBusy] = [link, isBusy];
+    this.saveSoon(null);
+  }
+
+  private readonly saveSoon = latestOnly<null>(async () => {
+    await sleep(SAVE_EVERY_MS);
+    const now = performance.now(), whole = !this.isBusy || now > this.last.wholeDue;
+    if (whole) this.last.wholeDue = now + Math.max(FIRST_WHOLE_MS, (now - this.last.started) / 2);
+    const written = await this.write(whole);
+    if (!written) return;
+    const [archive, link] = written, stored: Stored = { engine: engineVersion(), archive };
+    await this.attempt(async (store) => {
+      const name = beginningOf(link), names = await get<string[]>("names", store) ?? [];
+      const newestFirst = [name, ...names.filter((other) => other !== name)];
+      await delMany(newestFirst.splice(RUNS_KEPT).flatMap(keysOf), store);
+      await setMany([["names", newestFirst], [keysOf(name)[Number(!whole)], stored]], store);
+    });
+  });
+
+  /** A sandboxed frame has no storage, and a disk can be full. Replaying still works. */
+  private async attempt<T>(use: (store: UseStore) => Promise<T>) {
+    try {
+      return await use(this.store ??= createStore("qlab-runs", "archives"));
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+function beginningOf(link: string): string {
+  return link.split("&").filter((pair) => !PROGRESS.test(pair)).join("&");
+}
+
+function keysOf(name: string): string[] {
+  return [`whole ${name}`, `latest ${name}`];
+}
+
+function engineVersion(): string {
+  const { checksum } = document.getElementById("asset-engine")!.dataset;
+  return JSON.stringify([checksum, pageData<{ course?: unknown }>().course]);
+}
