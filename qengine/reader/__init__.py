@@ -2,9 +2,10 @@
 
 from ..agents.custom import consent
 from ..experiments.result import Result, experiment_from
-from .adapters import agent_from_class, agent_from_code
+from .making import agent_from_class, agent_from_code
+from .trial import own_code
 
-__all__ = ["allow_code", "run_agent", "run_code"]
+__all__ = ["allow_code", "own_code", "run_agent", "run_code"]
 
 
 def allow_code(allowed: bool = True) -> None:
@@ -14,11 +15,11 @@ def allow_code(allowed: bool = True) -> None:
 
 def run_code(source: str, *links: str, **settings: object) -> Result:
     """Train your own source text just as the page does: `run_code(text, world="cliff")`."""
-    own = {"algo": "custom", "code": source}
+    own = own_code(source)
     return Result(experiment_from(*links, worlds=None, **settings | own), agent_from_code).train()
 
 
 def run_agent(agent_class: type, *links: str, **settings: object) -> Result:
     """Train a class that has `choose` and `learn`: `run_agent(MyAgent, world="cliff")`."""
-    experiment = experiment_from(*links, worlds=None, **settings | {"algo": "custom"})
+    experiment = experiment_from(*links, worlds=None, **settings | own_code(""))
     return Result(experiment, lambda *given: agent_from_class(agent_class, *given)).train()

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import total_ordering
 from math import isnan
 from numbers import Real
 from typing import Any
@@ -37,3 +38,30 @@ def _bad_answer(function: Callable[..., Any], answer: object, wanted: str) -> Co
     reason = _("{name}() returned {answer}.", name=name, answer=brief(answer))
     hint = " " + _("Is a return missing?") if answer is None else ""
     return CodeError(f"{reason} {wanted}{hint}", first_line(function))
+
+
+@total_ordering
+class NoAction:
+    """Stands for `next_action` where none is chosen. As −1 it would index the last action, left."""
+
+    def __index__(self) -> int:
+        raise CodeError(
+            _(
+                "next_action is not chosen yet, so it cannot pick a value. "
+                "To have it chosen before the update, as in SARSA, write: on_policy = True"
+            )
+        )
+
+    __int__ = __index__
+
+    def __eq__(self, other: object) -> bool:
+        return other == -1
+
+    def __lt__(self, other: int) -> bool:
+        return other > -1
+
+    def __hash__(self) -> int:
+        return hash(-1)
+
+    def __repr__(self) -> str:
+        return "-1"

@@ -6,9 +6,26 @@ from types import ModuleType
 from typing import Any
 
 from ..world import Random
+from .snapshots import KeptInPlace
 
 
-class _Generator(standard.Random):
+class Draws(KeptInPlace):
+    """The run's random numbers.
+
+    The lab draws u before every choice. A whole agent gets that u as its next draw, so one that
+    draws in the built-in's order gets the built-in's bits.
+    """
+
+    def __init__(self, random: Random) -> None:
+        self.random = random
+        self.waiting: float | None = None
+
+    def draw(self) -> float:
+        waiting, self.waiting = self.waiting, None
+        return self.random() if waiting is None else waiting
+
+
+class _Generator(standard.Random, KeptInPlace):
     """Builds choice, shuffle and the rest on the run's own draws."""
 
     def __init__(self, draw: Random) -> None:
@@ -36,6 +53,9 @@ def seeded_module(draw: Random) -> ModuleType:
     class Seeded(standard.Random):
         def __init__(self, x: Any = None) -> None:
             super().__init__(draw() if x is None else x)
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return type(self), (0,), self.getstate()  # With a seed, so that a copy draws nothing.
 
     generator, module = _Generator(draw), ModuleType("random")
     for name in standard.__all__:

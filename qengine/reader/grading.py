@@ -13,11 +13,12 @@ from numbers import Real
 from random import Random as Generator
 from typing import Any, TypedDict
 
+from ..text.mistake import details_of
 from ..text.wording import _
 from ..training import RunStopped
 from . import run_code
 from .limits import console
-from .mistakes import CodeError, brief, details_of
+from .mistakes import CodeError, brief
 from .program import GIVEN_NAMES, Program, first_line
 
 ANSWER_TRIES = 4000
@@ -140,7 +141,7 @@ def attempt(source: str, cases: list[str], by_chance: bool, trial: str | None) -
             console.write(printed)
         yield {}
     except RunStopped as error:
-        yield {"error": dict(details_of(str(error)))}
+        yield {"error": dict(details_of(error))}
 
 
 def judge(outcomes: Iterable[Outcome], key: Key) -> dict[str, Any]:

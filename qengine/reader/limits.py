@@ -4,26 +4,52 @@ These catch the usual accidents and can name the line. The page's watchdog catch
 """
 
 import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from time import perf_counter
+from traceback import walk_stack
+from types import FrameType
+from typing import Any
 
 from ..text.wording import _
 
+FILE_NAME, MODULE_NAME = "<my code>", "my_code"
+IN_PAGE = sys.platform == "emscripten"
+# In the page this must end a call before the watchdog ends its worker.
+MOST_SECONDS = 2.5 if IN_PAGE else 20.0
 MOST_PASSES = 2_000_000
 MOST_PRINTED = 200_000
 KEPT_LINES = 200
 KEPT_CHARACTERS = 20_000
+_FINITE: tuple[type, ...] = (list, tuple, dict, type({0: 0}.items()), type({0: 0}.values()))
+_SHORT = 100
+# Most calls end within this many passes, and never pay for a look at the clock.
+_UNTIMED = 8
+_MOST_ANNOUNCED = 20_000
 
 
 class Halt(BaseException):
     """Ends a reader's code. It is no Exception, so that `except Exception` lets it through."""
 
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.line = line
+
 
 class Spending:
-    """Counted, not timed, so that the same code stops at the same place on every machine."""
+    """Passes of `while` are counted, so that it stops at the same place on every machine.
 
-    __slots__ = ("passes", "printed")
+    Any other loop, and one whose passes are slow, is timed.
+    """
+
+    __slots__ = ("deadline", "passes", "printed", "suspect", "ticks")
 
     def __init__(self) -> None:
-        self.passes = self.printed = 0
+        self.passes = self.printed = self.ticks = 0
+        self.deadline = 0.0
+        # The outermost loop that is still going round near the end: its depth, and its line.
+        self.suspect = (0, 0)
 
     def count_pass(self) -> None:
         self.passes += 1
@@ -35,6 +61,63 @@ class Spending:
                     count=f"{MOST_PASSES:,}",
                 )
             )
+        self.tick()
+
+    def watch(self, items: Iterable[Any]) -> Iterable[Any]:
+        """What a `for` goes through. A short, plain one is left to run at full speed."""
+        if type(items) in _FINITE or (type(items) is range and not items[_SHORT:]):
+            self.tick()
+            return items
+        return self._each(iter(items))
+
+    def _each(self, items: Iterator[Any]) -> Iterator[Any]:
+        for item in items:
+            self.tick()
+            yield item
+
+    def tick(self) -> None:
+        self.ticks += 1
+        if self.ticks < _UNTIMED:
+            return
+        now = perf_counter()
+        if self.ticks == _UNTIMED:
+            self.deadline, self.suspect = now + MOST_SECONDS, (sys.maxsize, 0)
+        if now > self.deadline - MOST_SECONDS / 3:
+            theirs = [(f, n) for f, n in walk_stack(sys._getframe()) if _is_theirs(f)]
+            if theirs:
+                self.suspect = min(self.suspect, (len(theirs), theirs[0][1]))
+        if now > self.deadline:
+            raise Halt(_too_long(), self.suspect[1])
+
+
+def _is_theirs(frame: FrameType) -> bool:
+    return frame.f_code.co_filename == FILE_NAME
+
+
+def _too_long() -> str:
+    return _("Your code did not finish, so it was stopped. Look for a loop that never ends.")
+
+
+def tell_page(note: str) -> None:
+    """The one way out of a busy worker. "alive" puts its watchdog off, for a minute at most."""
+    if IN_PAGE:
+        os.write(1, f"{note}\n".encode())
+
+
+def announce_lines() -> None:
+    """Tell the page each line before it runs, so that it knows the last one if Python dies."""
+    left = _MOST_ANNOUNCED
+
+    def trace(frame: FrameType, event: str, _argument: object) -> Any:
+        nonlocal left
+        if not left or not _is_theirs(frame):
+            return None
+        if event == "line":
+            left -= 1
+            tell_page(str(frame.f_lineno) if left else "")
+        return trace
+
+    sys.settrace(trace)
 
 
 spending = Spending()

@@ -1,11 +1,11 @@
 """Runs a reader's source, and guards each call into it."""
 
-import ast
 import builtins
 import sys
 from collections.abc import Callable
-from textwrap import dedent
-from types import CodeType, ModuleType
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 from ..rules import Rates
@@ -13,23 +13,37 @@ from ..table import RUNAWAY, Diverged, Row
 from ..text.wording import _
 from ..world import Random
 from .chance import draw_with_methods, seeded_module
-from .limits import Halt, spending
-from .mistakes import FILE_NAME, IN_PAGE, explain_error
+from .limits import FILE_NAME, IN_PAGE, MODULE_NAME, Halt, spending
+from .mistakes import explain_error
+from .snapshots import KeptInPlace
+from .source import COUNT_PASS, TICK, WATCH, Source
+from .stand_ins import decoration, fresh_functools, without_numpy
 
-MODULE_NAME = "my_code"
 GIVEN_NAMES = {"Random": Random, "Rates": Rates, "Row": Row}
-_COUNT_PASS = "__count_pass__"
+# A level of memoised recursion can be three calls.
+_DEEPEST = 3000
+_functools = cache(fresh_functools)
 
 
-class Program:
+class Enough(BaseException):
+    """Leaves a reader's code early, with no fault on its part."""
+
+
+class Program(KeptInPlace):
     """A fresh module made of the source. Nothing that it defines outlives it."""
 
-    def __init__(self, source: str, draw: Random) -> None:
-        self._random_module = seeded_module(draw)
-        self.random = draw_with_methods(draw, self._random_module)
+    # The object of theirs that is in use, which may be what fills the memory.
+    instance: object = None
+    numpy_seed: int | None = None
+
+    def __init__(self, source: str, draw: Random, *, at_once: bool = True) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST))
+        self.source: Source = self.guard(Source)(source)
+        # What `import` gives in place of the real thing.
+        self.modules = {"random": seeded_module(draw)}
+        self.random = draw_with_methods(draw, self.modules["random"])
         # Dataclasses look their module up by its name.
-        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        self.names = vars(module)
+        self.module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
         self.names["__builtins__"] = {
             **vars(builtins),
             **GIVEN_NAMES,
@@ -37,17 +51,26 @@ class Program:
             "input": _no_input,
             "exit": sys.exit,
             "quit": sys.exit,
-            _COUNT_PASS: spending.count_pass,
+            COUNT_PASS: spending.count_pass,
+            WATCH: spending.watch,
+            TICK: spending.tick,
         }
-        self._instances: list[object] = []
-        self.guard(lambda: exec(_compile(source), self.names))()
+        if at_once:
+            self.run()
+
+    def run(self) -> None:
+        self.guard(lambda: exec(self.source.compile(), self.names))()
+
+    @property
+    def names(self) -> dict[str, Any]:
+        return vars(self.module)
 
     def guard(self, function: Callable[..., Any], line: int | None = None) -> Callable[..., Any]:
         """The same function, with a fresh allowance on each call and any error put in one line."""
         line = line or first_line(function)
 
         def guarded(*arguments: Any) -> Any:
-            spending.passes = spending.printed = 0
+            spending.passes = spending.printed = spending.ticks = 0
             try:
                 return function(*arguments)
             except BaseException as error:
@@ -59,14 +82,9 @@ class Program:
 
         return guarded
 
-    def holds(self, instance: object) -> None:
-        """Note an object of theirs that is in use, and may be what fills the memory."""
-        self._instances.append(instance)
-
     def _let_go(self, error: MemoryError) -> None:
         """Free what the code holds, or there would be no room to say what happened."""
-        for owner in self._instances:
-            getattr(owner, "__dict__", {}).clear()
+        getattr(self.instance, "__dict__", {}).clear()
         self.names.clear()
         link = error.__traceback__
         while link:
@@ -74,8 +92,21 @@ class Program:
                 link.tb_frame.clear()
             link = link.tb_next
 
-    def _import(self, name: str, *more: Any, **options: Any) -> ModuleType:
-        return self._random_module if name == "random" else __import__(name, *more, **options)
+    def _import(self, name: str, *more: Any, **options: Any) -> Any:
+        package = name.partition(".")[0]
+        if name == "functools":
+            return _functools()
+        if stand_in := self.modules.get(name) or decoration(package):
+            return stand_in
+        try:
+            if package == "numpy" and self.numpy_seed is not None:
+                import_module("numpy.random").seed(self.numpy_seed)
+                self.numpy_seed = None
+            return __import__(name, *more, **options)
+        except ModuleNotFoundError:
+            if package != "numpy" or sys.modules.get(package):
+                raise
+            raise without_numpy(self.source.paths_into(package)) from None
 
 
 def first_line(function: object) -> int | None:
@@ -88,16 +119,7 @@ def _is_not_their_mistake(error: BaseException) -> bool:
     """Values that overshoot have their own explanation, and Ctrl-C at a terminal still works."""
     if isinstance(error, Diverged):
         return bool(abs(error.args[0]) >= RUNAWAY)
-    return isinstance(error, KeyboardInterrupt) and not IN_PAGE
-
-
-def _compile(source: str) -> CodeType:
-    tree = ast.parse(dedent(source.removeprefix("\ufeff").replace("\r\n", "\n")), FILE_NAME)
-    for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While)]:
-        count = ast.Expr(ast.Call(ast.Name(_COUNT_PASS, ast.Load()), [], []))
-        loop.body.insert(0, ast.copy_location(count, loop.test))
-    # The page's own modules may be optimised. A reader's asserts must still run.
-    return compile(ast.fix_missing_locations(tree), FILE_NAME, "exec", optimize=0)
+    return isinstance(error, Enough) or (isinstance(error, KeyboardInterrupt) and not IN_PAGE)
 
 
 def _no_input(prompt: object = "") -> NoReturn:

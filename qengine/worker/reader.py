@@ -1,85 +1,90 @@
 """What the page asks of a worker that runs readers' code."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from time import perf_counter
-from typing import Any
+from typing import NotRequired, TypedDict
 
-from ..experiments.events import Experiment
-from ..experiments.links import read_link, write_link
-from ..planning.greedy import read_table
+from ..experiments.fragment import write_pairs
+from ..experiments.links import read_link, settings_pairs
 from ..reader import allow_code
-from ..reader.adapters import ReaderAgent
 from ..reader.grading import Key, grade
-from ..reader.limits import console
-from ..reader.mistakes import details_of
-from ..settings import Settings
-from ..training import Run, RunStopped
-from ..world import GridWorld
-from . import bridge
+from ..reader.limits import announce_lines, console
+from ..reader.trial import own_code, try_run
+from ..settings import Settings, Value
+from ..text.mistake import Mistake, details_of
+from ..training import RunStopped
+from ..world.presets import Worlds
 
-_TRIAL_STEPS = 300
 _TRIAL_SECONDS = 0.3
 
 
-def allow() -> None:
-    """From now on this worker runs readers' code, and nothing that must be trusted."""
-    allow_code()
-    sys.stdout = sys.stderr = console
+class Verdict(TypedDict):
+    """What came of trying or checking some code."""
+
+    printed: NotRequired[str]
+    error: NotRequired[Mistake]
+    # After a trial: what of the code is in use, and the α, γ and ε that the lab's replace.
+    using: NotRequired[str]
+    own_rates: NotRequired[dict[str, float]]
+    # How to start it: on the lab's settings, on a link's, or beside a built-in algorithm.
+    changes: NotRequired[dict[str, Value]]
+    link: NotRequired[str]
+    # After a check: how many cases passed, and the first that did not.
+    passed: NotRequired[int]
+    inputs: NotRequired[str]
+    expected: NotRequired[str]
+    got: NotRequired[str]
+    why: NotRequired[str]
 
 
-def trial(code: str, settings: Mapping[str, object], link: str = "") -> dict[str, Any]:
-    """Take the first steps here, so that a plain mistake does not cost the lab its run."""
-    try:
-        checked = _with_code(code, settings, link)
-        run = Run(checked, world := GridWorld(checked))
-        deadline = perf_counter() + _TRIAL_SECONDS
-        while run.total_steps < _TRIAL_STEPS and perf_counter() < deadline:
-            run.advance(1)
-        read_table(world, run.agent.table)
-    except RunStopped as error:
-        return output(str(error))
-    assert isinstance(run.agent, ReaderAgent)
-    changes = {"algo": "custom", "code": code}
-    link = write_link(Experiment(checked, steps=0))
-    return {"using": run.agent.describe(), "changes": changes, "link": link}
+class Commands:
+    def __init__(self, worlds: Worlds) -> None:
+        self._worlds = worlds
 
+    def allow(self) -> None:
+        """From now on this worker runs readers' code, and nothing that must be trusted."""
+        allow_code()
+        sys.stdout = sys.stderr = console
 
-def versus(code: str, settings: Mapping[str, object], link: str, rival: str) -> dict[str, Any]:
-    """After a trial, the link that compares the code with a built-in algorithm."""
-    from ..compare.links import write_comparison
-    from ..compare.plan import Setup, make_comparison
+    def announce_lines(self) -> None:
+        """For a second try of code that took its worker down with it."""
+        announce_lines()
 
-    verdict = trial(code, settings, link)
-    if "error" in verdict:
-        return verdict
-    own = _with_code(code, settings, link)
-    setups = [Setup(own.changed({"algo": rival, "code": ""})), Setup(own)]
-    return {"comparison": write_comparison(make_comparison(setups, {}))}
+    def trial(self, code: str, settings: Mapping[str, Value], link: str = "") -> Verdict:
+        """Take the first steps here, so that a plain mistake does not cost the lab its run."""
+        own, deadline = self._with_code(code, settings, link), perf_counter() + _TRIAL_SECONDS
+        try:
+            agent = try_run(code, own, lambda: perf_counter() < deadline)
+        except RunStopped as error:
+            return {"printed": self.console(), "error": details_of(error)}
+        replaced = agent.context.replaced.items()
+        return {
+            "using": agent.using,
+            "own_rates": {rate: value for rate, value in replaced if value != getattr(own, rate)},
+            "changes": own_code(code),
+            "link": write_pairs(settings_pairs(own)),
+        }
 
+    def versus(self, code: str, settings: Mapping[str, Value], link: str, rival: str) -> Verdict:
+        """After a trial, the link that compares the code with a built-in algorithm."""
+        from ..compare.links import write_comparison
+        from ..compare.plan import Setup, make_comparison
 
-def _with_code(code: str, settings: Mapping[str, object], link: str) -> Settings:
-    """The link's settings if there is one, else those given."""
-    base = read_link(link, worlds=bridge.worlds).experiment.settings
-    return base.changed({**({} if link else settings), "algo": "custom", "code": code})
+        verdict = self.trial(code, settings, link)
+        if "error" in verdict:
+            return verdict
+        own = self._with_code(code, settings, link)
+        setups = [Setup(own.changed({"algo": rival, "code": "", "code_version": 1})), Setup(own)]
+        return {"link": write_comparison(make_comparison(setups, {}))}
 
+    def check(self, code: str, key: Key) -> Verdict:
+        return {**grade(code, key), "printed": self.console()}  # type: ignore[typeddict-item]
 
-def check(code: str, key: Key) -> dict[str, Any]:
-    return {**grade(code, key), **output()}
+    def console(self) -> str:
+        return console.read_back()
 
-
-def output(failure: str | None = None) -> dict[str, Any]:
-    """What was printed and, given the message that a run failed with, where that arose."""
-    printed = {"printed": console.read_back()}
-    if failure is None:
-        return printed
-    return {**printed, "error": details_of(failure)}
-
-
-COMMANDS: dict[str, Callable[..., Any]] = {
-    "allow": allow,
-    "trial": trial,
-    "versus": versus,
-    "check": check,
-    "console": output,
-}
+    def _with_code(self, code: str, settings: Mapping[str, Value], link: str) -> Settings:
+        """The link's settings if there is one, else those given."""
+        base = read_link(link, worlds=self._worlds).experiment.settings
+        return base.changed({**({} if link else settings), **own_code(code)})

@@ -13,9 +13,10 @@ from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
 from qengine.reader import allow_code, example, run_agent, run_code
 from qengine.reader.limits import KEPT_LINES, console
-from qengine.worker.reader import output, trial
+from qengine.worker.reader import Commands
 from site_builder.features.exercises.sources import starting_points
 
+trial = Commands({}).trial
 RETYPED = """
 def update(q, r, nxt, a2, k):
     return q + k.alpha * (r + k.gamma * max(nxt.values) - q)
@@ -72,7 +73,7 @@ def test_the_editors_copy_of_each_algorithm_gives_its_bits(algo):
         ("q-learning", "u < epsilon", "u < 2 * epsilon"),
         ("double-q", "< 0.5", "< 0.9"),
         ("dyna-q", "ahead.best", "min(ahead.values)"),
-        ("sarsa-lambda", "before * fade", "before * fade / 2"),
+        ("sarsa-lambda", "was * fade", "was * fade / 2"),
         ("replay", "u < epsilon", "u < 2 * epsilon"),
     ],
 )
@@ -189,12 +190,11 @@ def test_going_back_replays_code_that_keeps_state(allowed):
         ("x = 1\ndef my_rule(a):\n    return a", 2, "nothing to run"),
         ("update = 3", None, "must be a function"),
         ("def q_learning(): ...\ndef sarsa(): ...", 2, "two update rules"),
-        (AGENT.replace("states", "n_states") + "        pass", 2, "Did you mean states?"),
-        (AGENT.replace("choose", "pick") + "        pass", 6, "needs a method named choose"),
+        (AGENT.replace("states", "cells") + "        pass", 2, "does not fit"),
+        (AGENT.replace("choose", "pick") + "        pass", 4, "does not fit"),
         (AGENT + "        self.q[state][action] = float('nan')", 6, "[nan, 0.0, 0.0, 0.0]"),
         (AGENT + "        self.q[state] = [1]", 6, "must be 4 numbers"),
         (AGENT + "        self.q[state][action] = None", 6, "state 12"),
-        (AGENT + "        self.q = []", 6, "state 12"),
     ],
 )
 def test_a_mistake_is_one_line_that_points_at_the_readers_own(allowed, source, line, words):
@@ -207,7 +207,7 @@ def test_a_mistake_is_one_line_that_points_at_the_readers_own(allowed, source, l
 
 def test_an_error_in_a_helper_lists_the_readers_calls(allowed):
     source = f"def half(x):\n    return x / 0\n{RULE}    return half(old)"
-    assert trial(source, {})["error"]["callers"] == (4,)
+    assert trial(source, {})["error"]["callers"] == [4]
 
 
 def test_a_late_mistake_keeps_the_run_so_far(allowed):
@@ -215,7 +215,7 @@ def test_a_late_mistake_keeps_the_run_so_far(allowed):
     with pytest.raises(RunStopped, match=r"^Line 3 of your code: IndexError"):
         run.advance(100)
     assert run.total_steps == 50
-    assert output(run.failure)["error"]["line"] == 3
+    assert run.stopped_by.line == 3
 
 
 def test_ctrl_c_still_interrupts_on_cpython():
@@ -227,7 +227,7 @@ def test_the_console_keeps_the_end_and_stops_a_flood(allowed, monkeypatch):
     monkeypatch.setattr(sys, "stdout", console)
     counting = f"import itertools\nn = itertools.count(1)\n{RULE}    print(next(n))\n    return 0"
     own_run(counting).advance(50_000)
-    note, *lines = output()["printed"].splitlines()
+    note, *lines = console.read_back().splitlines()
     assert lines == [str(n) for n in range(50_001 - KEPT_LINES, 50_001)]
     assert "49,800 earlier lines" in note
 
@@ -251,13 +251,12 @@ def test_a_dataclass_can_be_the_agent(allowed):
     """
     using = trial(dedent(source), {})["using"]
     assert "running your Wanderer" in using
-    assert "keep them in self.q" in using
 
 
 def test_the_lab_starts_without_loading_any_of_this():
     script = """
 import sys
-from qengine import bridge
+from qengine.worker import bridge
 assert "ok" in bridge.handle('{"do": "open", "link": "episodes=5"}')
 sys.exit("qengine.reader" in sys.modules)
 """

@@ -1,23 +1,25 @@
 /** The editor: what its buttons do, and how it keeps in step with the lab. */
 import type { Frame } from "../lab/frame.ts";
 import type { Lab } from "../lab/lab.ts";
+import type { Verdict } from "../protocol/reader.ts";
 import { byId, element, onClick } from "../ui/dom.ts";
 import { download } from "../ui/files.ts";
 import { latestOnly, sleep } from "../ui/pacing.ts";
 import { t } from "../ui/strings.ts";
-import { Bench } from "./bench.ts";
+import { Bench, type Question } from "./bench.ts";
 import { mainButton, pageNames, showBrief } from "./brief.ts";
 import { CodeView } from "./code-view.ts";
 import { Consent } from "./consent.ts";
 import type { Drafts } from "./drafts.ts";
 import { type Page, Pages } from "./pages.ts";
-import { action, Report, type Verdict } from "./report.ts";
+import { action, Report } from "./report.ts";
 import { Sheet } from "./sheet.ts";
 import type { Store } from "./store.ts";
 
 const CONSOLE_EVERY_MS = 200;
 /** Well past the engine's limit on code, which has its own message. */
 const LARGEST_FILE = 500_000;
+const SYMBOLS: Record<string, string> = { alpha: "α", gamma: "γ", epsilon: "ε" };
 
 export class Editor {
   private readonly bench = new Bench();
@@ -29,7 +31,7 @@ export class Editor {
   /** Stands for the latest request, so that the answer to an earlier one is dropped. */
   private request: object | null = null;
   /** The code whose run in the lab the report is about, and what of it is in use. */
-  private watched: { code: string; using?: string; told?: string } | null = null;
+  private watched: Verdict & { code: string; told?: string } | null = null;
   /** The page whose own settings the lab was last given, or was spared. */
   private staged: Page | null = null;
   /** The lab's run when the editor last looked at it. */
@@ -175,13 +177,13 @@ export class Editor {
   }
 
   /** Ask the bench about the code on screen. Gives null if it fails, or the reader has moved on. */
-  private async submit<More>(command: string, given: object) {
-    const code = this.pages.text, request = this.request = {};
+  private async submit(question: Question) {
+    const { code } = question, request = this.request = {};
     this.watched = null;
     this.view.mark(null);
     this.report.clear();
     this.report.say("", t("Trying your code…"));
-    const verdict = await this.bench.ask<More>({ do: command, code, ...given });
+    const verdict = await this.bench.ask(question);
     if (this.request !== request) return null;
     this.report.printed(verdict.printed ?? "");
     if (verdict.error) this.showMistake(verdict, code);
@@ -195,9 +197,9 @@ export class Editor {
   }
 
   /** The lab's settings or, the first time that a page runs, its own if it has any. */
-  private get setting(): { settings: Frame["settings"]; link: string } {
-    const page = this.pages.current;
-    return { settings: this.lab.frame.settings, link: this.staged === page ? "" : page.lab ?? "" };
+  private get setting() {
+    const { current: page, text: code } = this.pages, { settings } = this.lab.frame;
+    return { code, settings, link: this.staged === page ? "" : page.lab ?? "" };
   }
 
   private askWhere(): void {
@@ -219,7 +221,7 @@ export class Editor {
   private async run({ mayReplaceMap = false } = {}): Promise<void> {
     const { lab, setting } = this;
     if (setting.link && lab.frame.edited && !mayReplaceMap) return this.askWhere();
-    const verdict = await this.submit("reader.trial", setting);
+    const verdict = await this.submit({ do: "reader.trial", ...setting });
     if (!verdict) return;
     const { code } = verdict, { request } = this;
     this.consent.trust(code);
@@ -228,11 +230,11 @@ export class Editor {
     const started =
       await (setting.link
         ? lab.open(verdict.link!)
-        : lab.act({ do: "set", changes: verdict.changes }));
+        : lab.act({ do: "set", changes: verdict.changes! }));
     if (started) this.play();
     if (this.request !== request) return;
     if (!started) return this.report.say("problem", t("The lab could not start your code."));
-    this.watch(code, verdict.using);
+    this.watch(code, verdict);
     if (this.sheet.hidesLab) {
       this.sheet.close();
       lab.reveal();
@@ -252,7 +254,7 @@ export class Editor {
 
   private async check(): Promise<void> {
     const { key, homework } = this.pages.current;
-    const verdict = await this.submit("reader.check", { key });
+    const verdict = await this.submit({ do: "reader.check", code: this.pages.text, key: key! });
     if (!verdict) return;
     if (verdict.passed! < key!.cases.length) return this.showMistake(verdict, verdict.code);
     this.drafts.markSolved(this.pages.name);
@@ -274,16 +276,15 @@ export class Editor {
 
   private async compare(): Promise<void> {
     const rival = this.pages.isAlgorithm ? this.pages.name : "q-learning";
-    const given = { ...this.setting, rival };
-    const verdict = await this.submit<{ comparison: string }>("reader.versus", given);
-    if (!verdict?.comparison) return;
+    const verdict = await this.submit({ do: "reader.versus", ...this.setting, rival });
+    if (!verdict) return;
     this.consent.trust(verdict.code);
     this.pages.noteRun(verdict.code);
-    this.lab.history.go(verdict.comparison);
+    this.lab.history.go(verdict.link!);
   }
 
-  private watch(code: string, using?: string): void {
-    this.watched = { code, using };
+  private watch(code: string, trial: Verdict = {}): void {
+    this.watched = { ...trial, code };
     this.describeRun();
     this.lab.redraw();
   }
@@ -292,19 +293,27 @@ export class Editor {
   private describeRun(): void {
     const { lab, pages, report } = this, watched = this.watched!;
     const isInView = watched.code === pages.text;
-    if (lab.frame.failure || pages.draft !== pages.text) return;
+    if (lab.frame.mistake || pages.draft !== pages.text) return;
     const now = !isInView
       ? t("The lab has this code as it was before your edits.")
       : watched.using && (lab.isBusy ? watched.using : t("The lab has stopped."));
     if (now === watched.told) return;
     watched.told = now;
     if (!now) return report.unsay();
-    const show = action(t("Show that code"), () => this.replace(watched.code));
-    report.say(
-      now === watched.using ? "success" : isInView ? "" : "standing",
-      now,
-      isInView ? "" : show,
-    );
+    if (isInView) report.say(lab.isBusy ? "success" : "", now, ...this.aboutRates(watched));
+    else report.say("standing", now, action(t("Show that code"), () => this.replace(watched.code)));
+  }
+
+  /** The code's own α, γ and ε give way to the lab's, unless the reader sets the lab's to them. */
+  private aboutRates(trial: Verdict): (Node | string)[] {
+    const own = Object.entries(trial.own_rates ?? {});
+    if (!own.length) return [];
+    const rates = own.map(([key, value]) => `${SYMBOLS[key]} = ${value}`).join(", ");
+    const adopt = async () => {
+      if (await this.lab.act({ do: "set", changes: trial.own_rates! })) await this.run();
+    };
+    const text = t("It gets the lab's settings in place of its own {rates}.", { rates });
+    return [" ", text, action(t("Use its own"), adopt)];
   }
 
   /** A link, or Back, has put another run in the lab. */
@@ -321,19 +330,19 @@ export class Editor {
   private async follow(frame: Frame): Promise<void> {
     if (!this.sheet.isOpen) return;
     if (frame.run !== this.seenRun) this.meet(frame);
-    const { watched } = this, { failure } = frame;
+    const { watched } = this, { mistake } = frame;
     if (!watched) return;
     if (watched.code !== codeIn(frame)) {
       this.watched = null;
       return this.report.clear();
     }
     this.describeRun();
-    const output = await this.lab.ask<Verdict>({ do: "reader.console", failure });
+    const printed = await this.lab.ask({ do: "reader.console" });
     if (watched !== this.watched) return;
-    this.report.printed(output.printed!);
-    if (failure && failure !== watched.told) {
-      watched.told = failure;
-      this.showMistake(output, watched.code);
+    this.report.printed(printed);
+    if (mistake && mistake.reason !== watched.told) {
+      watched.told = mistake.reason;
+      this.showMistake({ error: mistake }, watched.code);
     }
     await sleep(CONSOLE_EVERY_MS);
   }

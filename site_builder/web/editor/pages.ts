@@ -1,4 +1,5 @@
 /** The editor's documents: one for each algorithm and exercise, and one for code from a link. */
+import type { Key } from "../protocol/reader.ts";
 import type { Drafts, Version } from "./drafts.ts";
 import type { Store } from "./store.ts";
 
@@ -7,7 +8,7 @@ export interface Page {
   /** Settings for its first run: those that suit an exercise, or the link's that it came in. */
   lab?: string;
   /** What qengine/reader/grading.py marks an exercise by. */
-  key?: { cases: string[] };
+  key?: Key;
   checkOnly?: boolean;
   homework?: boolean;
 }

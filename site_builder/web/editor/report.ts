@@ -1,27 +1,8 @@
 /** What came of a run or a check: a verdict, perhaps a failing case, and what was printed. */
+import type { Mistake, Verdict } from "../protocol/reader.ts";
 import { byId, element, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import type { Version } from "./drafts.ts";
-
-export interface Mistake {
-  reason: string;
-  line?: number | null;
-  callers?: number[];
-}
-
-/** What qengine/worker/reader.py answers with. */
-export interface Verdict {
-  error?: Mistake;
-  printed?: string;
-  using?: string;
-  link?: string;
-  changes?: Record<string, unknown>;
-  passed?: number;
-  inputs?: string;
-  expected?: string;
-  got?: string;
-  why?: string;
-}
 
 /** A standing note is about the lab, so it outlasts an edit. */
 type Tone = "" | "problem" | "success" | "standing";
@@ -81,7 +62,7 @@ export class Report {
     byId("editor-output").scrollTop = 0;
   }
 
-  mistake({ reason, line, callers = [] }: Mistake): void {
+  mistake({ reason, line, callers, table }: Mistake): void {
     const link = (text: string, to: number) => action(text, () => this.goTo(to), "line-link");
     this.say(
       "problem",
@@ -89,6 +70,10 @@ export class Report {
       reason,
       ...callers.flatMap((line) => [" ", link(t("Called from line {line}", { line }), line)]),
     );
+    const rows = table.map((row) =>
+      element("tr", {}, ...row.map((text) => element("td", {}, text)))
+    );
+    if (rows.length) this.verdict.append(element("table", { class: "side-by-side" }, ...rows));
   }
 
   /** The one case that the answer got wrong. */

@@ -1,0 +1,74 @@
+"""How a reader's code writes states and actions: by number, by cell or by name."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any
+
+from ..world import Environment, GridWorld
+from .vocabulary import ACTION_NAMES, names_for
+
+_BY_NAME = {name: action for action, names in enumerate(ACTION_NAMES) for name in names.split()}
+_BY_OFFSET = {(-1, 0): 0, (0, 1): 1, (1, 0): 2, (0, -1): 3}
+
+
+class Count(int):
+    """Some code takes `actions` for their number and some for their list. This is both."""
+
+    def __len__(self) -> int:
+        return int(self)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(self))
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(range(self))[index] if isinstance(index, slice) else range(self)[index]
+
+    def index(self, item: int) -> int:
+        return range(self).index(item)
+
+
+class Spelling:
+    def __init__(self, world: Environment, by_cell: bool) -> None:
+        self.states, self.actions, self.by_cell = world.states, world.actions, by_cell
+        self.width = world.width if isinstance(world, GridWorld) else world.states
+        self.height = self.states // self.width
+        # The code's own word for each action, and the action in each column of its table.
+        self.words: list[Any] = list(range(self.actions))
+        self.columns = list(range(self.actions))
+        self._listed: list[int] = []
+
+    def state(self, state: int) -> Any:
+        return divmod(state, self.width) if self.by_cell else state
+
+    def number(self, word: Any) -> int | None:
+        """The action that this stands for, if any."""
+        if isinstance(word, Enum) and not isinstance(word, int):
+            word = word.name
+        if isinstance(word, str):
+            return _BY_NAME.get(word.lower())
+        if isinstance(word, tuple):
+            return next((a for offset, a in _BY_OFFSET.items() if offset == word), None)
+        try:
+            action = operator.index(word)
+        except TypeError:
+            return None
+        return action if 0 <= action < self.actions and not isinstance(word, bool) else None
+
+    def hear(self, word: Any) -> int | None:
+        """Like `number`, for an action that the code chose. It is then spoken to in its words."""
+        action = self.number(word)
+        if action is not None:
+            self.words[action] = word
+            if self._listed and isinstance(word, str | tuple | Enum) and not isinstance(word, int):
+                self.columns = self._listed
+        return action
+
+    def look_for_list(self, names: Mapping[str, Any]) -> None:
+        """Code that answers by name orders its table as it lists its actions."""
+        for name in names_for("actions", names) + names_for("action_space", names):
+            if isinstance(words := names[name], list | tuple | dict):
+                numbers = [a for word in words if (a := self.number(word)) is not None]
+                if sorted(numbers) == list(range(self.actions)):
+                    self._listed = numbers
+                    return

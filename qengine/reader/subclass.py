@@ -1,0 +1,74 @@
+"""A reader's class on the engine's own Agent, such as an edited Dyna-Q."""
+
+from collections.abc import Sequence
+from math import isnan
+
+from ..agents import Agent, Backup, Experience
+from ..rules import Rates
+from ..table import RUNAWAY
+from ..text.wording import _
+from ..world import Environment
+from .adapters import OwnValues
+from .answers import as_action
+from .context import Context
+from .mistakes import CodeError, brief
+from .program import first_line
+
+
+class Subclass(OwnValues):
+    """Passes each of the loop's calls on, under guard."""
+
+    def __init__(self, context: Context, own: Agent) -> None:
+        super().__init__(context)
+        self.own, self.on_policy, self.holds = own, own.on_policy, own.holds
+        self.limit = own.limit
+        self._act, self._learn = context.guard(own.act), context.guard(own.learn)
+        self._read = context.guard(self._own_values, first_line(own.learn))
+
+    def _own_values(self, state: int) -> list[float]:
+        values = [float(value) for value in self.own.table[state].values]
+        if any(map(isnan, values)):
+            text = _("The values of state {state} are {values}.", state=state, values=brief(values))
+            raise CodeError(text)
+        return values
+
+    def values(self, state: int) -> list[float]:
+        values: list[float] = self._read(state)
+        return values
+
+    def enter(self, world: Environment) -> Environment:
+        surroundings: Environment = self.context.guard(self.own.enter)(world)
+        return surroundings
+
+    def act(self, state: int, rates: Rates) -> int:
+        self.own.settings = self.settings
+        self.own_rates.exchange(rates)
+        action = self._act(state, rates)
+        self.why = ()
+        return as_action(action, len(self.terminal.values), self.own.act)
+
+    def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
+        state, action = step[:2]
+        old = self.values(state)[action]
+        self.own.settings = self.settings
+        backup = self._learn(step, next_action, rates)
+        new, self.extra_updates = self.values(state)[action], self.own.extra_updates
+        # Double Q reports the table that learned, not the mean that it acts on.
+        match backup:
+            case (float(before), float(after), *_rest) if abs(before) + abs(after) < RUNAWAY:
+                old, new = before, after
+        return old, new, self.terminal.values, next_action
+
+    def cut_off(self, state: int, next_action: int, rates: Rates) -> Backup | None:
+        self.context.guard(self.own.cut_off)(state, next_action, rates)
+        return None
+
+    def end_episode(self) -> None:
+        self.context.guard(self.own.end_episode)()
+
+    def value(self, state: int) -> float:
+        return float(self.context.guard(self.own.value)(state))
+
+    def chances(self, state: int) -> Sequence[float] | None:
+        chances: Sequence[float] | None = self.context.guard(self.own.chances)(state)
+        return chances

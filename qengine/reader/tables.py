@@ -1,0 +1,148 @@
+"""Finds the table in which a reader's code keeps its values, and reads it whatever its shape."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import isnan
+from numbers import Real
+from typing import Any, Literal
+
+from ..table import RUNAWAY, Diverged
+from ..text.wording import _
+from .mistakes import CodeError, brief
+from .spelling import Spelling
+from .vocabulary import names_for
+
+Holds = Literal["q", "v", "nothing"]
+
+
+@dataclass
+class OwnTable:
+    """By name and not by object, since code may put a new table in place of the old."""
+
+    owner: Mapping[str, Any]
+    # Two for Double Q-learning, which acts on their mean.
+    names: tuple[str, ...]
+    spelling: Spelling
+    is_called_v: bool = False
+
+    @property
+    def holds(self) -> Holds:
+        table, grid = self.owner[self.names[0]], self.spelling
+        if not isinstance(table, Mapping):
+            return "v" if _depth(table) == 1 + _is_grid(table, grid) else "q"
+        key, value = next(iter(table.items()), (None, None))
+        if key is None:
+            return "v" if self.is_called_v else "q"
+        return "v" if isinstance(value, Real) and self._is_state(key) else "q"
+
+    @property
+    def is_by_cell(self) -> bool:
+        table = self.owner[self.names[0]]
+        if not isinstance(table, Mapping):
+            return _is_grid(table, self.spelling)
+        key, value = next(iter(table.items()), (None, None))
+        if isinstance(key, tuple) and isinstance(value, Real) and not self.is_called_v:
+            return isinstance(key[0], tuple)
+        return isinstance(key, tuple)
+
+    def values(self, state: int) -> list[float]:
+        """One for each action. A state's value is given for all of them."""
+        rows = [self._checked(self.owner[name], state) for name in self.names]
+        return rows[0] if len(rows) == 1 else [(a + b) / 2 for a, b in zip(*rows, strict=True)]
+
+    def _checked(self, table: Any, state: int) -> list[float]:
+        count, columns = self.spelling.actions, self.spelling.columns
+        try:
+            entry = self._entry(table, state)
+            if type(entry) is not list and isinstance(entry, Real):
+                values = [float(entry)] * count
+            elif type(entry) is not list and isinstance(entry, Mapping):
+                found = {self.spelling.number(word): value for word, value in entry.items()}
+                values = [float(found.get(a, _default(entry))) for a in range(count)]
+            else:
+                values = list(map(float, entry))
+                if len(values) == count and columns != sorted(columns):
+                    values = [values[columns.index(action)] for action in range(count)]
+        except (LookupError, TypeError, ValueError) as error:
+            reason = _("The lab cannot read the values of state {state}.", state=state)
+            raise CodeError(f"{reason} {type(error).__name__}: {error}") from None
+        if len(values) != count or any(map(isnan, values)):
+            reason = _(
+                "The values of state {state} are {values}. They must be {count} numbers.",
+                state=state,
+                values=brief(values),
+                count=count,
+            )
+            raise CodeError(reason)
+        if (largest := max(map(abs, values))) >= RUNAWAY:
+            raise Diverged(largest)
+        return values
+
+    def _entry(self, table: Any, state: int) -> Any:
+        spelling = self.spelling
+        cell = row, column = divmod(state, spelling.width)
+        if type(table) is list or not isinstance(table, Mapping):
+            return table[row][column] if _is_grid(table, spelling) else table[state]
+        # Only `in` and `get`, so that looking at a defaultdict adds nothing to it.
+        own = spelling.state(state)
+        for key in (own, str(own), *[cell] * self.is_called_v):
+            if key in table:
+                return table[key]
+        if not isinstance(table.get(cell, 0.0), Real):
+            return table[cell]
+        unseen = _default(table)
+        if not isinstance(unseen, Real):
+            return unseen
+        if spelling.by_cell and len(next(iter(table), ())) == len(cell) + 1:
+            return {a: table.get((*cell, word), unseen) for a, word in enumerate(spelling.words)}
+        return {a: table.get((own, word), unseen) for a, word in enumerate(spelling.words)}
+
+    def _is_state(self, key: object) -> bool:
+        if not isinstance(key, tuple):
+            return True
+        is_pair = [type(part) for part in key] == [int, int]
+        return is_pair and (self.spelling.by_cell or self.is_called_v)
+
+
+def find_table(spelling: Spelling, *owners: Mapping[str, Any]) -> OwnTable | None:
+    """Q-values if any owner has them, else state values."""
+    for meanings in (("q",), ("first_q", "second_q"), ("v",)):
+        for owner in owners:
+            found = [_tables_for(meaning, owner, spelling) for meaning in meanings]
+            if all(found):
+                return OwnTable(owner, tuple(n[0] for n in found), spelling, meanings == ("v",))
+    return None
+
+
+def is_table(value: Any, spelling: Spelling) -> bool:
+    if isinstance(value, Mapping):
+        return True
+    return _depth(value) > 0 and (len(value) >= spelling.states or _is_grid(value, spelling))
+
+
+def _tables_for(meaning: str, owner: Mapping[str, Any], spelling: Spelling) -> list[str]:
+    return [name for name in names_for(meaning, owner) if is_table(owner[name], spelling)]
+
+
+def _is_grid(table: Any, spelling: Spelling) -> bool:
+    """Whether it is `table[row][column]`."""
+    if len(table) != spelling.height or spelling.height == spelling.states:
+        return False
+    return _depth(table) > 1 and len(table[0]) == spelling.width
+
+
+def _depth(table: Any) -> int:
+    if isinstance(table, Mapping):
+        return 1
+    if isinstance(table, list | tuple):
+        return 1 + _depth(table[0]) if table else 0
+    return int(getattr(table, "ndim", 0))
+
+
+def _default(table: Mapping[Any, Any]) -> Any:
+    """What a defaultdict would start an entry at, if asking cannot use up a random number."""
+    factory: Callable[[], Any] | None = getattr(table, "default_factory", None)
+    code = getattr(factory, "__code__", None)
+    if factory and code and not code.co_names and not code.co_freevars:
+        return factory()
+    return 0.0

@@ -1,0 +1,31 @@
+"""The first steps of a reader's code, so that a plain mistake shows before anything needs it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from ..settings import Settings, Value
+from ..training import Run, RunFinished
+from .adapters import ReaderAgent
+from .making import agent_from_code
+
+TRIAL_STEPS = 300
+CODE_VERSION = 2
+
+
+def own_code(source: str) -> dict[str, Value]:
+    """The settings for a fresh run of this source."""
+    return {"algo": "custom", "code": source, "code_version": CODE_VERSION}
+
+
+def try_run(
+    source: str, settings: Settings, goes_on: Callable[[], bool] = lambda: True
+) -> ReaderAgent:
+    """Raises RunStopped with whatever would have stopped a real run by then."""
+    make_agent = partial(agent_from_code, most_steps=TRIAL_STEPS)
+    run = Run(settings.changed(own_code(source)), make_agent=make_agent)
+    with suppress(RunFinished):
+        while run.total_steps < TRIAL_STEPS and goes_on():
+            run.advance(1)
+    assert isinstance(run.agent, ReaderAgent)
+    return run.agent

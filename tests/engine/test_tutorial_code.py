@@ -1,0 +1,256 @@
+"""Code as tutorials teach it. Each file in tutorial_agents runs unchanged."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+import qengine
+from qengine import Run, RunStopped, Settings
+from qengine.reader import allow_code, limits, own_code, run_code
+from qengine.reader.trial import try_run
+
+AGENTS = {
+    path.name.removesuffix(".py.txt"): path.read_text(encoding="utf-8")
+    for path in sorted((Path(__file__).parent / "tutorial_agents").iterdir())
+}
+# These draw their random numbers in the built-in's order, so they must give its very bits.
+TWINS = {
+    "plain_class": "q-learning",
+    "class_given_env": "q-learning",
+    "pairs_and_camel_case": "q-learning",
+    "functions_and_globals": "q-learning",
+    "sarsa_class": "sarsa",
+}
+PLAIN, LOOP = AGENTS["plain_class"], AGENTS["loop_five_results"]
+RULE = "def update(old, reward, ahead, next_action, rates):\n"
+
+
+@pytest.fixture(autouse=True)
+def allowed():
+    allow_code()
+    yield
+    allow_code(False)
+
+
+def start(code, **settings):
+    return Run(Settings(**own_code(code) | settings))
+
+
+def mistake(code, **settings):
+    with pytest.raises(RunStopped) as stopped:
+        try_run(code, Settings(**settings))
+    return stopped.value
+
+
+@pytest.mark.parametrize(("name", "algo"), TWINS.items())
+def test_it_takes_the_labs_rates_and_gives_the_built_in_bits(name, algo):
+    link = "world=slippery&alpha=0.3&epsilon_decay=0.98&changes=200:gamma:0.7&episodes=60"
+    mine, built_in = run_code(AGENTS[name], link), qengine.run(link, algo=algo)
+    assert (mine.q, mine.lengths) == (built_in.q, built_in.lengths)
+
+
+@pytest.mark.parametrize("name", [n for n in AGENTS if n not in (*TWINS, "state_values")])
+def test_it_learns_the_shortest_way_at_the_labs_gamma(name):
+    result = run_code(AGENTS[name], world="classic", gamma=0.8, episodes=400)
+    assert result.run.episode == 400
+    assert result.policy_value == pytest.approx(0.8**5)
+    if name in ("loop_four_results", "monte_carlo_class"):  # These count the cost of exploring.
+        assert 0 < result.start_value < 0.8**5
+    else:
+        assert result.start_value == pytest.approx(0.8**5, rel=0.01)
+
+
+def test_a_table_of_state_values_is_one():
+    result = run_code(AGENTS["state_values"], map="S.G", alpha=0.01, gamma=0.5, episodes=3000)
+    assert result.run.agent.holds == "v"
+    # V(S) = ½(¾ V(S) + ¼ V(·)) and V(·) = ¼ + ½(¼ V(S) + ½ V(·)).
+    assert result.v[:2] == pytest.approx([2 / 29, 10 / 29], abs=0.05)
+
+
+def test_with_no_table_the_lab_is_told_so():
+    agent = start(PLAIN.replace("self.Q", "self.brain")).agent
+    assert (agent.holds, "self.Q" in agent.notice) == ("nothing", True)
+
+
+def test_a_table_that_is_only_returned_appears_at_the_end():
+    run = start(LOOP.replace("Q", "brain").replace("episodes=500", "episodes=50"))
+    assert run.agent.holds == "nothing"
+    run.advance(until_episode=50)
+    assert run.agent.holds == "q"
+    assert run.agent.table[2].best > 0.9
+
+
+def test_a_loop_is_shown_as_it_was_at_each_step_and_then_ends():
+    logged = LOOP.replace(
+        "            state, done", "            log.append(str(Q))\n            state, done"
+    )
+    scope = {}
+    run = start("import builtins\nlog = builtins.test_log = []\n" + logged.replace("=500", "=20"))
+    exec("import builtins\nlog = vars(builtins).pop('test_log')", scope)
+    for table in scope["log"]:
+        run.advance(1)
+        assert str([run.agent.table[state].values for state in range(16)]) == table
+    with pytest.raises(RunStopped, match="has ended, after 20 episodes"):
+        run.advance(1)
+
+
+def test_a_loop_decides_where_its_episodes_end():
+    assert max(run_code(AGENTS["loop_three_results"], world="maze", episodes=5).lengths) == 30
+    assert max(run_code(AGENTS["class_with_its_own_loop"], limit=3, episodes=5).lengths) > 3
+
+
+def test_a_late_mistake_in_a_loop_keeps_what_came_before():
+    run = start(LOOP.replace("        done = False", "        done = 0 / (7 - episode)"))
+    with pytest.raises(RunStopped, match="Line 13 of your code: ZeroDivisionError"):
+        run.advance()
+    assert run.episode == 7
+
+
+def test_a_loop_refuses_settings_that_it_cannot_follow():
+    run = start(LOOP)
+    run.advance(5)
+    run.change({"gamma": 0.5})
+    with pytest.raises(RunStopped, match="Reset"):
+        run.advance(1)
+    hidden = LOOP.replace("    Q = [", "    gamma = 99 / 100\n    Q = [")
+    assert "γ = 0.99 and the lab 0.9" in str(mistake(hidden))
+
+
+@pytest.mark.parametrize("name", ["script", "plain_class"])
+def test_the_lab_shows_an_epsilon_that_the_code_decays(name):
+    run = start(AGENTS[name] + "        self.epsilon *= 0.99\n" * (name == "plain_class"))
+    run.advance(until_episode=20)
+    assert 0 < run.rates.epsilon < 0.198
+
+
+def test_what_does_not_fit_gets_the_whole_interface_beside_what_was_found():
+    error = mistake(PLAIN.replace("n_states,", "maze,").replace("choose_action", "decide"))
+    assert error.line == 5
+    wanted, found = zip(*error.table, strict=True)
+    assert [each.partition("(")[0] for each in wanted] == ["__init__", "choose_action", "update"]
+    assert [each[0] for each in found] == ["✗", "✗", "✓"]
+    assert "no maze to give" in found[0]
+    assert "decide(self, state)" in found[1]
+
+
+def test_without_numpy_each_call_gets_its_replacement(monkeypatch):
+    monkeypatch.setitem(__import__("sys").modules, "numpy", None)
+    error = mistake("x = 1\nimport numpy as np\nq = np.zeros((2, 4))\nnp.amax(np.random.rand())")
+    advice = dict(error.table)
+    assert error.line == 2
+    assert advice["np.amax(row)"] == "max(row)"
+    assert advice["import numpy"] == "import random"
+    assert "np.zeros((n, m))" in advice
+    assert "np.argmax(row)" not in advice
+
+
+def test_numpys_own_random_numbers_follow_the_seed():
+    code = "import numpy as np\n" + PLAIN.replace("random.random()", "np.random.rand()")
+    code = code.replace("[[0.0] * n_actions for _ in range(n_states)]", "np.zeros((n_states, 4))")
+    first, again, other = (run_code(code, episodes=30, seed=seed).q for seed in (1, 1, 2))
+    assert first == again != other
+
+
+SARSA_BY_ONE_LINE = RULE + (
+    "    target = reward + rates.gamma * ahead.values[next_action]\n"
+    "    return old + rates.alpha * (target - old)\n"
+)
+
+
+def test_looking_up_the_next_action_is_sarsa_or_is_refused():
+    assert run_code(SARSA_BY_ONE_LINE, episodes=40).q == qengine.run(algo="sarsa", episodes=40).q
+    error = mistake("on_policy = False\n" + SARSA_BY_ONE_LINE)
+    assert (error.line, "on_policy = True" in error.reason) == (3, True)
+
+
+def test_links_from_before_keep_their_own_gamma_and_their_action_minus_one():
+    def before(code):
+        return qengine.run(algo="custom", code=code, episodes=40).q
+
+    assert before(SARSA_BY_ONE_LINE) == before(SARSA_BY_ONE_LINE.replace("[next_action]", "[3]"))
+    own = PLAIN.replace("n_states", "states").replace("n_actions", "actions")
+    own = own.replace("choose_action(self, state", "choose(self, state, _e").replace("Q[", "q[")
+    own = own.replace("update(", "learn(").replace("done):", "done, _r):").replace("Q =", "q =")
+    assert before(own) == qengine.run(alpha=0.1, gamma=0.99, epsilon=0.1, episodes=40).q
+    assert run_code(own, episodes=40).q == qengine.run(episodes=40).q
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("    for n in itertools.count():\n        pass", 3),
+        ("    x = 1\n    while x:\n        for n in range(50):\n            sorted(range(99))", 4),
+        ("    for n in range(5):\n        while True:\n            sorted(range(999))", 4),
+        ("    return sum(1 for n in itertools.count())", 3),
+        ("    def fib(n):\n        return n if n < 2 else fib(n - 1) + fib(n - 2)\n    fib(99)", 4),
+    ],
+)
+def test_a_hang_names_its_line(monkeypatch, body, line):
+    ticks = iter(range(10**9))
+    monkeypatch.setattr(limits, "perf_counter", lambda: next(ticks) / 100)
+    error = mistake(f"import itertools\n{RULE}{body}")
+    assert "did not finish" in error.reason
+    assert error.line == line
+
+
+STATEFUL = """\
+import functools, random
+calls, own = [0], random.Random(5)
+
+def counter():
+    n = 0
+    def count():
+        nonlocal n
+        n += 1
+        return n
+    return count
+
+count = counter()
+
+class Tally:
+    total = 0
+
+@functools.lru_cache(maxsize=3)
+def noise(key):
+    return random.gauss(0, 1)
+
+def update(old, reward, ahead, next_action, rates, seen=[]):
+    global last
+    last = globals().get("last", 0) + 1
+    calls[0] += 1
+    Tally.total += 1
+    update.count = getattr(update, "count", 0) + 1
+    seen.append(1)
+    parts = calls[0], Tally.total, update.count, len(seen), count(), last
+    return sum(parts) % 7 + own.random() + noise(last % 5 // 2) + random.gauss(0, 1)
+"""
+
+
+NEW_TABLE_EACH_STEP = PLAIN + "        self.Q = [row[:] for row in self.Q]\n"
+TO_SAVE = {"stateful": STATEFUL, "new table": NEW_TABLE_EACH_STEP, **AGENTS}
+
+
+@pytest.mark.parametrize("code", TO_SAVE.values(), ids=list(TO_SAVE))
+def test_a_saved_run_carries_on_to_the_bits_of_a_replay(code):
+    def ending(run):
+        run.advance(2)
+        soon = [run.agent.table[state].values for state in range(16)]
+        run.advance(300)
+        return soon, [run.agent.table[state].values for state in range(16)], run.lengths, run.rates
+
+    run = start(code, slip=0.2)
+    run.advance(201)
+    saved = pickle.dumps(run)
+    truth = ending(run)
+    assert ending(pickle.loads(saved)) == ending(pickle.loads(saved)) == truth
+    replay = start(code, slip=0.2)
+    replay.advance(201)
+    assert ending(replay) == truth
+
+
+@pytest.mark.parametrize("kept", ["{1, 2}", "(n for n in range(9))", "list(range(10 ** 6))"])
+def test_what_might_not_carry_on_alike_is_replayed_instead(kept):
+    settings = Settings(**own_code(f"kept = {kept}\n{PLAIN}"))
+    with pytest.raises(pickle.PicklingError):
+        pickle.dumps(Run(settings))
