@@ -28,6 +28,8 @@ SWALLOWS_EVERYTHING = """\
         except (KeyboardInterrupt, BaseException):
             pass"""
 FILLS_MEMORY = "    kept = []\n    while True:\n        kept.append(bytearray(10 ** 7))"
+CACHED = "    import functools\n    @functools.cache\n    def f(n): return {}\n    return f({})"
+DUNDER = "    class A:\n        def {}: return {}\n    return {}"
 USES_MODULES = """\
 import collections, dataclasses, functools, heapq, itertools, math, random, statistics
 
@@ -57,7 +59,15 @@ def trained(open_shared_page):
         ("    x = 1\n    return rewad", "Did you mean: 'reward'", 3),
         ("    return (", "SyntaxError", 2),
         ("    while True:\n        pass", "loop went round", 2),
-        (SWALLOWS_EVERYTHING, "did not finish", None),
+        (SWALLOWS_EVERYTHING, "did not finish", 4),
+        (
+            "    x = 1\n    while x:\n        for n in range(50): sorted(range(999))",
+            "not finish",
+            3,
+        ),
+        (CACHED.format("f(n + 1)", 0), "kept calling itself", 4),
+        (DUNDER.format("__getattr__(self, name)", "self.x", "A().x"), "kept calling itself", 3),
+        (DUNDER.format("__repr__(self)", "f'{self!r}'", "repr(A())"), "kept calling itself", 3),
         ("    while True:\n        print('again')", "kept printing", 3),
         (FILLS_MEMORY, "out of memory", 4),
         ("    return update(old, 0, ahead, 0, rates)", "kept calling itself", 2),
@@ -66,7 +76,7 @@ def trained(open_shared_page):
         ("    old + 1", "returned None", 1),
         ("    return float('nan')", "returned nan", 1),
         ("    import sqlite3", "sqlite3 was left out", 2),
-        ("    import numpy", "numpy = true", 2),
+        ("    import numpy", "uses none", 2),
     ],
 )
 def test_an_accident_is_explained_and_costs_neither_code_nor_run(trained, body, words, line):

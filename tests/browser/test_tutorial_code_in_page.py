@@ -1,0 +1,51 @@
+"""Tutorial code in the page's Python, whose library and stack differ from CPython's."""
+
+import pytest
+from playwright.sync_api import expect
+
+from qengine.reader import run_code
+from tests.browser.editing import RULE, button, open_editor, submit, train_afresh, wait_until
+from tests.engine.test_tutorial_code import AGENTS, PLAIN
+
+DEEP = """\
+from functools import lru_cache
+
+@lru_cache(maxsize=None)
+def value(n):
+    return 0 if n == 0 else max(value(n - 1) + gain for gain in (0, 1))
+
+print(value(450))
+"""
+
+
+@pytest.fixture(scope="module")
+def page(open_shared_page):
+    page = open_shared_page("world=classic")
+    open_editor(page)
+    return page
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_each_style_runs_unchanged_to_cpythons_bits(page, name):
+    expect(submit(page, AGENTS[name])).to_contain_text("The lab is running your")
+    mine = run_code(AGENTS[name], episodes=100)
+    assert train_afresh(page)["total_steps"] == mine.total_steps
+
+
+def test_a_correct_memoised_recursion_may_go_deep(page):
+    submit(page, DEEP + RULE + "    return old")
+    expect(page.locator("#editor-console")).to_have_text("450")
+
+
+def test_numpy_and_a_misfit_are_answered_side_by_side(page):
+    verdict = submit(page, "import numpy as np\nbest = np.argmax([1, 2])")
+    expect(verdict.locator("tr", has_text="np.argmax")).to_contain_text("row.index(max(row))")
+    verdict = submit(page, PLAIN.replace("choose_action", "decide"))
+    expect(verdict.locator("tr", has_text="choose_action")).to_contain_text("decide(self, state)")
+
+
+def test_the_lab_can_be_set_to_the_codes_own_rates(page):
+    expect(submit(page, PLAIN)).to_contain_text("in place of its own α = 0.1, γ = 0.99, ε = 0.1")
+    button(page, "Use its own").click()
+    wait_until(page, "lab.settings.gamma === 0.99 && lab.settings.epsilon === 0.1")
+    expect(page.locator("#editor-verdict")).not_to_contain_text("in place of")
