@@ -14,6 +14,7 @@ from ..planning.greedy import read_table
 from ..planning.optimum import QTable
 from ..settings import SPECS, Settings, has_edited_map
 from ..spec import Value
+from ..text.mistake import Mistake, details_of
 from ..text.packing import PackedNumbers, flatten, pack
 from ..training import RunFinished
 from .explain import Explanation, cell_name, explain
@@ -95,6 +96,7 @@ class Frame(TypedDict):
     can_redo: bool
     is_stopped: bool  # By a failure, or by a learner that has done all that it meant to.
     failure: str | None
+    mistake: Mistake | None
     notice: str
 
 
@@ -151,6 +153,7 @@ def build_frame(session: Session) -> Frame:
         "can_redo": bool(session.redos),
         "is_stopped": run.stopped_by is not None,
         "failure": None if is_finished else run.failure,
+        "mistake": details_of(run.stopped_by) if run.stopped_by and not is_finished else None,
         "notice": session.transport.notice
         or (is_finished and run.failure)
         or _standing_notice(session),

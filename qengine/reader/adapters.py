@@ -47,8 +47,12 @@ class ReaderAgent(Agent):
             return Report([])
         if self.holds == "q":
             return result_report(step)
-        text = translatable("Your code took V(s) from {old} to {new}.")
-        return Report([Line(text, old=step.old, new=step.new)], [(step.state, None)])
+        return state_result_report(step)
+
+
+def state_result_report(step: Step) -> Report:
+    text = translatable("Your code took V(s) from {old} to {new}.")
+    return Report([Line(text, old=step.old, new=step.new)], [(step.state, None)])
 
 
 class RuleAgent(ReaderAgent):
@@ -157,7 +161,7 @@ class WholeAgent(OwnValues):
     def act(self, state: int, rates: Rates) -> int:
         spelling, draws, given = self.context.spelling, self.context.draws, self._given
         self.own_rates.exchange(rates)
-        draws.waiting = self.why = self.random()
+        draws.waiting, self.why = self.random(), (None, rates.epsilon)
         given["state"], given["epsilon"] = spelling.state(state), rates.epsilon
         answer = self._choose(given)
         draws.waiting = None

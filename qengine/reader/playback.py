@@ -55,7 +55,7 @@ class Playback(OwnValues):
             own.get("alpha", rates.alpha),
             own.get("epsilon", rates.epsilon),
         )
-        self.why = ()
+        self.why = None, rates.epsilon
         return recording.outcomes[self.at].action
 
     def act_ahead(self, state: int, rates: Rates) -> int:

@@ -1,14 +1,15 @@
 """A reader's class on the engine's own Agent, such as an edited Dyna-Q."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isnan
 
-from ..agents import Agent, Backup, Experience
+from ..agents import Agent, Backup, Cell, Experience, Line, Report, Step
 from ..rules import Rates
 from ..table import RUNAWAY
-from ..text.wording import _
+from ..text.wording import _, translatable
 from ..world import Environment
-from .adapters import OwnValues
+from .adapters import OwnValues, state_result_report
 from .answers import as_action
 from .context import Context
 from .mistakes import CodeError, brief
@@ -38,13 +39,20 @@ class Subclass(OwnValues):
 
     def enter(self, world: Environment) -> Environment:
         surroundings: Environment = self.context.guard(self.own.enter)(world)
+        self.makes_moves = surroundings is world  # A planner walks through the cells instead.
         return surroundings
+
+    def report(self, step: Step) -> Report:
+        if self.makes_moves:
+            return super().report(step)
+        where = Line(translatable("The sweep is at {cell}."), cell=Cell(step.state))
+        return replace(state_result_report(step), in_place_of_move=([where], []))
 
     def act(self, state: int, rates: Rates) -> int:
         self.own.settings = self.settings
         self.own_rates.exchange(rates)
         action = self._act(state, rates)
-        self.why = ()
+        self.why = None, rates.epsilon
         return as_action(action, len(self.terminal.values), self.own.act)
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:

@@ -11,6 +11,7 @@ from ..reader import allow_code
 from ..reader.grading import Key, grade
 from ..reader.limits import announce_lines, console
 from ..reader.trial import own_code, try_run
+from ..reader.vocabulary import RATES
 from ..settings import Settings, Value
 from ..text.mistake import Mistake, details_of
 from ..training import RunStopped
@@ -58,7 +59,7 @@ class Commands:
             agent = try_run(code, own, lambda: perf_counter() < deadline)
         except RunStopped as error:
             return {"printed": self.console(), "error": details_of(error)}
-        replaced = agent.context.replaced.items()
+        replaced = sorted(agent.context.replaced.items(), key=lambda each: RATES.index(each[0]))
         return {
             "using": agent.using,
             "own_rates": {rate: value for rate, value in replaced if value != getattr(own, rate)},

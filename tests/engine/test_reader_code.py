@@ -9,6 +9,7 @@ import pytest
 
 import qengine
 from qengine import LabError, Result, Run, RunStopped, make_settings
+from qengine.experiments.values import state_values
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
 from qengine.reader import allow_code, example, run_agent, run_code
@@ -52,7 +53,7 @@ def allowed():
 
 
 def outcome(result):
-    return result.q, result.returns, result.lengths
+    return result.q, result.v, result.returns, result.lengths
 
 
 def own_run(code, **settings):
@@ -152,6 +153,20 @@ def test_code_in_a_link_does_not_run_without_consent(tmp_path):
     with pytest.raises(LabError, match="--allow-code"):
         qengine.run(link)
     assert not witness.exists()
+
+
+@pytest.mark.parametrize("code", starting_points().values(), ids=list(starting_points()))
+def test_the_lab_can_show_and_rewind_each_of_the_editors_pages(allowed, code):
+    session = Session()
+    session.open(run_code(code, steps=30).link, runs_code=True)
+    session.settle()
+    session.transport.back()
+    session.settle()
+    frame = build_frame(session)
+    assert (frame["failure"], frame["total_steps"]) == (None, 29)
+    assert "Your code took" in str(frame["step"]["update"])
+    agent = session.timeline.run.agent
+    assert state_values(session.timeline.run.world, agent) == run_code(code, steps=29).v
 
 
 def test_going_back_replays_code_that_keeps_state(allowed):

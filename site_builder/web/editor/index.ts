@@ -1,7 +1,7 @@
 /** The ways into the editor. The editor itself is unpacked only when one of them is taken. */
 import type { Lab } from "../lab/lab.ts";
 import { loadBundle } from "../python/bundles.ts";
-import { all, byId, onClick } from "../ui/dom.ts";
+import { all, onClick } from "../ui/dom.ts";
 import type { Editor } from "./editor.bundle.ts";
 import { drafts, store } from "./storage.ts";
 

@@ -42,6 +42,7 @@ export type Frame = {
   can_redo: boolean;
   is_stopped: boolean;
   failure: string | null;
+  mistake: Mistake | null;
   notice: string;
 };
 
@@ -139,6 +140,13 @@ export type Measures = {
 export type Progress = {
   kind: "seek" | "episodes" | "max" | "skip";
   progress: number | null;
+};
+
+export type Mistake = {
+  reason: string;
+  line: number | null;
+  callers: Array<number>;
+  table: Array<[string, string]>;
 };
 
 export interface Actions {
