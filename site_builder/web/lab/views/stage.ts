@@ -50,6 +50,7 @@ export class Stage {
     const box = byId("beside");
     box.hidden = !beside.length;
     const shape = grid.rows[0].length / grid.rows.length;
+    byId("stage").style.setProperty("--shape", String(shape));
     byId("lab-live").classList.toggle("long-map", shape > LONG_MAP);
     byId("lab-live").classList.toggle("landscape", shape > LANDSCAPE);
     while (this.beside.length < beside.length) {
