@@ -7,7 +7,7 @@ seeds, inside mean(), median() and rate(). Its messages are for authors, so they
 import ast
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial, reduce
 from itertools import repeat
@@ -70,6 +70,11 @@ _FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "median": ("median(x)", lambda values: _or_nan(median)(*values)),
     "rate": ("rate(condition)", lambda holds: _mean(as_condition(holds))),
 }
+# The lookup gives these for every cell, row by row, under names such as "v()".
+_OF_CELLS = {
+    **{name: f"{name}(row, column)" for name in ("v", "exact_v", "arrow", "visits")},
+    **{name: f"{name}(row, column, 'up')" for name in ("q", "optimal_q", "chance")},
+}
 _OVER_SEEDS = ("mean", "median", "rate")
 _AS_TYPED = str.maketrans(
     {"−": "-", "×": "*", "^": "**", "≤": "<=", "≥": ">=", "‘": "'", "’": "'", "\n": " "}
@@ -115,7 +120,28 @@ def _apply(function: Callable[..., Any], *values: Any) -> Any:
         raise TypeError
     if not any(isinstance(value, list) for value in values):
         return function(*values)
-    return list(map(function, *(v if isinstance(v, list) else repeat(v) for v in values)))
+    return list(map(function, *map(_for_each_seed, values)))
+
+
+def _for_each_seed(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, list) else repeat(value)
+
+
+def _check_count(call: ast.expr, arguments: list[ast.expr], usage: str) -> None:
+    if len(arguments) != usage.count(",") + 1:
+        hint = f"Write {usage}, and decimals with a point."
+        raise LabError(f'Wrong arguments in "{ast.unparse(call)}". {hint}')
+
+
+def _pick(call: str, cells: list[list[Any]], row: float, column: float, move: Any = None) -> Any:
+    if row not in range(len(cells)) or column not in range(len(cells[0])):
+        last = f"({len(cells) - 1}, {len(cells[0]) - 1})"
+        raise LabError(f"{call} names no cell. They go from (0, 0) to {last}, as (row, column).")
+    if (value := cells[int(row)][int(column)]) is None:
+        raise LabError(f"{call} has no value: this run has none for that cell.")
+    if move is not None and move not in value:
+        raise LabError(f"{call} names no move. Use 'up', 'right', 'down' or 'left'.")
+    return value if move is None else value[move]
 
 
 @dataclass
@@ -161,6 +187,10 @@ class Evaluation:
                 pairs = zip(ops, sides, sides[1:], strict=False)
                 links = [_apply(_OPERATORS[type(op)], a, b) for op, a, b in pairs]
                 return reduce(partial(_apply, operator.and_), links)
+            case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name), _, []) if (
+                name in _OF_CELLS
+            ):
+                return self._noted(ast.unparse(node), self._of_cell(node, name, many), many)
             case ast.Call(ast.Name(name), arguments, []):
                 return self._call(node, name, arguments, many)
         hint = "Use numbers such as 0.5, names, + - * / **, comparisons, and, or, not."
@@ -176,15 +206,24 @@ class Evaluation:
 
     def _call(self, node: ast.expr, name: str, arguments: list[ast.expr], many: bool) -> Any:
         if name not in _FUNCTIONS:
-            raise LabError(f'Unknown function "{name}". {_hint(name, [*_FUNCTIONS])}')
+            raise LabError(f'Unknown function "{name}". {_hint(name, [*_FUNCTIONS, *_OF_CELLS])}')
         usage, function = _FUNCTIONS[name]
-        if len(arguments) != usage.count(",") + 1:
-            hint = f"Write {usage}, and decimals with a point."
-            raise LabError(f'Wrong arguments in "{ast.unparse(node)}". {hint}')
+        _check_count(node, arguments, usage)
         if name not in _OVER_SEEDS:
             return _apply(function, *(self._value(each, many) for each in arguments))
         result = function(_listed(self._value(arguments[0], many=True)))
         return self._noted(ast.unparse(node), result, many)
+
+    def _of_cell(self, node: ast.Call, name: str, many: bool) -> Any:
+        _check_count(node, node.args, _OF_CELLS[name])
+        cells = self.lookup(f"{ast.unparse(node.func)}()", many)
+        arguments = [self._value(each, many) for each in node.args]
+        pick = partial(_pick, ast.unparse(node))
+        return (
+            list(map(pick, cells, *map(_for_each_seed, arguments)))
+            if many
+            else pick(cells, *arguments)
+        )
 
     def _noted(self, text: str, value: Any, many: bool) -> Any:
         if not many:

@@ -1,65 +1,117 @@
 """What a claim or a caption can say about a run at one moment. docs/directives.md lists them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from keyword import iskeyword
 from math import fsum, nan, sqrt
 from typing import Any, get_args
 
-from ..lab.explain import ACTION_NAMES, cell_name, explain
-from ..planning.greedy import Ending, Path, greedy_path, has_arrow, read_table
-from ..planning.optimum import NoOptimum, QTable, optimal_q
-from ..settings import SPECS, Settings
+from ..agents.report import Report, Step
+from ..experiments.values import Values, exact_values, rms_error, state_values
+from ..lab.explain import ACTION_NAMES, cell_name
+from ..planning.evaluation import finish
+from ..planning.greedy import Ending, Path, greedy_path, has_arrow, optimal_actions, read_table
+from ..planning.optimum import NoOptimum, Optimum, QTable, plan
+from ..settings import Settings
 from ..training import Run
-from ..world import GridWorld
-from ..world.maps import CLIFF, EXIT, GOAL, PIT
+from ..world import GridWorld, world_of
+from ..world.tiles import TILES
+from .expressions import UnknownName
 
 Value = float | str | bool
-_TILES = {GOAL: "goal", EXIT: "exit", PIT: "pit", CLIFF: "cliff"}
-WORDS = tuple(dict.fromkeys((*get_args(Ending), *_TILES.values(), "floor", *ACTION_NAMES)))
+_ENTERED = {letter: tile.name if tile.reward_key else "floor" for letter, tile in TILES.items()}
+WORDS = tuple(dict.fromkeys((*get_args(Ending), *_ENTERED.values(), *ACTION_NAMES)))
 _SETTLED_WITHIN = 0.01
 
 
-class Stage:
-    """A world and its exact answer, which every seed shares."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.world = GridWorld(settings)
-        self.optimal_values, self.optimal_moves = [nan] * 4, nan
-        try:
-            optimum = optimal_q(self.world, settings.gamma)
-        except NoOptimum:
-            return
-        self.optimal_values = optimum[self.world.start] or self.optimal_values
-        self.optimal_moves = greedy_path(self.world, optimum).moves
+@lru_cache(maxsize=8)
+def _optimum(world: GridWorld, gamma: float) -> Optimum:
+    try:
+        return finish(plan(world, gamma))
+    except NoOptimum:
+        return Optimum([None] * world.states, [nan] * world.states)
 
 
-stage_for = lru_cache(maxsize=8)(Stage)
+@lru_cache(maxsize=8)
+def _exact(settings: Settings) -> Values:
+    world = world_of(settings)
+    try:
+        return finish(exact_values(world, settings))
+    except NoOptimum:
+        return [None] * world.states
 
 
 @dataclass
 class Moment:
     """A paused run, and how it stood at the beat before."""
 
-    stage: Stage
     run: Run
-    earlier_q: QTable
+    earlier_learned: list[Any]
     earlier_episode: int
+
+    @classmethod
+    def at_start(cls, run: Run) -> "Moment":
+        return cls(run, cls(run, [], 0).learned, 0)
+
+    @cached_property
+    def world(self) -> GridWorld:
+        assert isinstance(self.run.world, GridWorld)
+        return self.run.world
+
+    @cached_property
+    def settings(self) -> dict[str, Value]:
+        """Those that are numbers. "lambda" is a word of Python's, so it goes by "lambda_"."""
+        return {
+            key + "_" * iskeyword(key): value
+            for key, value in self.run.settings.as_dict().items()
+            if not isinstance(value, str)
+        }
 
     @cached_property
     def q(self) -> QTable:
-        return read_table(self.stage.world, self.run.agent.table)
+        return read_table(self.world, self.run.agent.table)
+
+    @cached_property
+    def v(self) -> Values:
+        return state_values(self.world, self.run.agent)
+
+    @cached_property
+    def learned(self) -> list[Any]:
+        return list(zip(self.q, self.v, strict=True))
+
+    @property
+    def optimum(self) -> Optimum:
+        return _optimum(self.world, self.run.rates.gamma)
+
+    @cached_property
+    def exact(self) -> Values:
+        unseeded = copy(self.run.settings)  # Every seed has the same answer.
+        vars(unseeded)["seed"] = 0
+        return _exact(unseeded)
 
     @cached_property
     def path(self) -> Path:
-        return greedy_path(self.stage.world, self.q)
+        return greedy_path(self.world, self.q)
 
     @cached_property
-    def update(self) -> dict[str, Any]:
-        """The last step, as the lab's arithmetic panel has it."""
+    def report(self) -> Report:
         step = self.run.last_step
-        return explain(self.stage.world, self.run.agent, step) if step else {}
+        return self.run.agent.report(step) if step else Report([])
+
+    def read(self, name: str) -> Any:
+        """A measure or a setting; or, as "v()" and the like, one for every cell."""
+        if name.endswith("()"):
+            measure = _OF_CELLS[name.removesuffix("()")]
+            cells = [measure(self, state) for state in range(self.world.states)]
+            width = self.world.width
+            return [cells[at : at + width] for at in range(0, len(cells), width)]
+        if name in MEASURES:
+            return MEASURES[name](self)
+        if name not in self.settings:
+            raise UnknownName(name, [*MEASURES, *self.settings])
+        return self.settings[name]
 
     def since_last_beat(self, series: list[Any]) -> list[float]:
         return series[self.earlier_episode :] or [nan]
@@ -68,18 +120,44 @@ class Moment:
         return [value for row in self.q if row for value in row]
 
     def changed_cells(self) -> int:
-        return sum(now != then for now, then in zip(self.q, self.earlier_q, strict=True))
+        return sum(
+            now != then for now, then in zip(self.learned, self.earlier_learned, strict=True)
+        )
 
     def settled(self) -> float:
-        optimum = max(self.stage.optimal_values)
+        exact = _number(self.exact[self.world.start])
         numbered = enumerate(self.run.start_values, start=1)
-        close = (
-            n for n, value in numbered if abs(value - optimum) <= _SETTLED_WITHIN * abs(optimum)
-        )
+        close = (n for n, value in numbered if abs(value - exact) <= _SETTLED_WITHIN * abs(exact))
         return next(close, float("inf"))
+
+    def favourites(self, state: int) -> list[int]:
+        """The moves that it thinks best: its policy's likeliest, or else its table's highest."""
+        row = self.q[state]
+        return optimal_actions(list(self.run.agent.chances(state) or row)) if row else []
+
+    def wrong_cells(self) -> float:
+        if self.optimum.q[self.world.start] is None:
+            return nan
+        return sum(
+            not set(self.favourites(state)) <= set(optimal_actions(row))
+            for state in self.world.reachable
+            if (row := self.optimum.q[state])
+        )
+
+    def arrow(self, state: int) -> str | None:
+        best = self.favourites(state)
+        return (ACTION_NAMES[best[0]] if len(best) == 1 else "undecided") if best else None
+
+    def rms(self) -> float:
+        has_answer = self.exact[self.world.start] is not None
+        return rms_error(self.world, self.v, self.exact) if has_answer else nan
 
 
 Measure = Callable[[Moment], Value]
+
+
+def _number(value: float | None) -> float:
+    return nan if value is None else value
 
 
 def _mean(values: list[float]) -> float:
@@ -91,53 +169,55 @@ def _spread(values: list[float]) -> float:
     return sqrt(_mean([(value - mean) * (value - mean) for value in values]))
 
 
-def _setting(key: str) -> Measure:
-    return lambda at: at.run.settings.as_dict()[key]
+def _of_start(table: Callable[[Moment], QTable], prefix: str = "") -> dict[str, Measure]:
+    def measure(action: int) -> Measure:
+        return lambda at: row[action] if (row := table(at)[at.world.start]) else nan
+
+    return {prefix + name: measure(action) for action, name in enumerate(ACTION_NAMES)}
 
 
-def _start_value(action: int) -> Measure:
-    return lambda at: at.run.agent.table[at.stage.world.start].values[action]
+def _of_step(measure: Callable[[Moment, Step], Value], before_any: Value = nan) -> Measure:
+    return lambda at: measure(at, at.run.last_step) if at.run.last_step else before_any
 
 
-def _optimal_value(action: int) -> Measure:
-    return lambda at: at.stage.optimal_values[action]
+def _by_move(row: Sequence[float] | None) -> dict[str, float] | None:
+    return dict(zip(ACTION_NAMES, row, strict=True)) if row else None
 
 
-def _number_of_step(key: str) -> Measure:
-    return lambda at: at.update.get(key, nan)
-
-
-def _text_of_step(key: str, describe: Callable[[GridWorld, int], str]) -> Measure:
-    return lambda at: describe(at.stage.world, at.update[key]) if at.update else ""
+def _draw(at: Moment, step: Step) -> float:
+    """The number that was held against ε."""
+    return nan if at.run.agent.explorer else _number(step.draw[0])
 
 
 MEASURES: dict[str, Measure] = {
-    # "lambda" is a word of Python's, so that setting goes by "lambda_".
-    **{
-        key + "_" * iskeyword(key): _setting(key)
-        for key, spec in SPECS.items()
-        if spec.kind != "text"
-    },
     "alpha": lambda at: at.run.rates.alpha,
     "epsilon": lambda at: at.run.rates.epsilon,
     "episode": lambda at: at.run.episode,
     "this_episode": lambda at: at.run.episode + (at.run.episode_steps > 0),
+    "sweeps": lambda at: at.run.episode,
     "steps": lambda at: at.run.total_steps,
-    # The table.
-    "value": lambda at: at.run.agent.table[at.stage.world.start].best,
-    **{name: _start_value(action) for action, name in enumerate(ACTION_NAMES)},
+    "updates": lambda at: at.run.updates,
+    "endings": lambda at: at.run.endings,
+    # What it has learned.
+    "value": lambda at: at.run.agent.value(at.world.start),
+    **_of_start(lambda at: at.q),
     "positive": lambda at: sum(value > 0 for value in at.values()),
     "negative": lambda at: sum(value < 0 for value in at.values()),
     "arrows": lambda at: sum(has_arrow(row) for row in at.q if row),
     "changed": Moment.changed_cells,
-    "cells": lambda at: len(at.stage.world.acting),
+    "cells": lambda at: len(at.world.acting),
     "ending": lambda at: at.path.ending,
     "moves": lambda at: at.path.moves,
     "settled": Moment.settled,
     # The exact answer.
-    "optimum": lambda at: max(at.stage.optimal_values),
-    **{f"optimal_{name}": _optimal_value(action) for action, name in enumerate(ACTION_NAMES)},
-    "optimal_moves": lambda at: at.stage.optimal_moves,
+    "optimum": lambda at: at.optimum.v[at.world.start],
+    **_of_start(lambda at: at.optimum.q, "optimal_"),
+    "optimal_moves": lambda at: (
+        greedy_path(at.world, at.optimum.q).moves if at.optimum.q[at.world.start] else nan
+    ),
+    "exact": lambda at: _number(at.exact[at.world.start]),
+    "rms": Moment.rms,
+    "wrong": Moment.wrong_cells,
     # The episodes since the beat before.
     "since": lambda at: at.earlier_episode + 1,
     "mean_reward": lambda at: _mean(at.since_last_beat(at.run.returns)),
@@ -146,13 +226,33 @@ MEASURES: dict[str, Measure] = {
     "highest": lambda at: max(at.since_last_beat(at.run.start_values)),
     "spread": lambda at: _spread(at.since_last_beat(at.run.start_values)),
     # The last step.
-    **{key: _number_of_step(key) for key in ("u", "reward", "old", "target", "new")},
-    "next": _number_of_step("next_value"),
-    "error": lambda at: at.update.get("target", nan) - at.update.get("old", nan),
-    "explored": lambda at: bool(at.update) and at.update["u"] < at.update["epsilon"],
-    "slipped": lambda at: bool(at.update) and at.update["direction"] != at.update["action"],
-    "action": _text_of_step("action", lambda _, action: ACTION_NAMES[action]),
-    "cell": _text_of_step("state", cell_name),
-    "next_cell": _text_of_step("entered", cell_name),
-    "entered": _text_of_step("entered", lambda world, at: _TILES.get(world.tiles[at], "floor")),
+    "u": _of_step(_draw),
+    "explored": _of_step(lambda at, step: _draw(at, step) < step.draw[1], False),
+    "slipped": _of_step(lambda at, step: step.outcome.direction != step.action, False),
+    "action": _of_step(lambda at, step: ACTION_NAMES[step.action], ""),
+    "row": _of_step(lambda at, step: at.world.cell(step.state)[0]),
+    "column": _of_step(lambda at, step: at.world.cell(step.state)[1]),
+    "cell": _of_step(lambda at, step: cell_name(at.world, step.state), ""),
+    "next_cell": _of_step(lambda at, step: cell_name(at.world, step.outcome.entered), ""),
+    "entered": _of_step(lambda at, step: _ENTERED[at.world.tiles[step.outcome.entered]], ""),
+    "reward": _of_step(lambda at, step: step.outcome.reward),
+    # Its update, as the learner reports it.
+    "old": _of_step(lambda at, step: step.old if at.report.updated else nan),
+    "new": _of_step(lambda at, step: step.new if at.report.updated else nan),
+    "next": lambda at: _number(at.report.next_value),
+    "target": lambda at: _number(at.report.target),
+    "error": _of_step(lambda at, step: _number(at.report.target) - step.old),
+    "updated": lambda at: len(set(at.report.updated)),
+    "updated_cell": lambda at: "".join(cell_name(at.world, s) for s, _a in at.report.updated[:1]),
+}
+
+# expressions.py has how each is called. None is for a cell that has no such value.
+_OF_CELLS: dict[str, Callable[[Moment, int], Any]] = {
+    "v": lambda at, state: at.v[state],
+    "exact_v": lambda at, state: at.exact[state],
+    "q": lambda at, state: _by_move(at.q[state]),
+    "optimal_q": lambda at, state: _by_move(at.optimum.q[state]),
+    "chance": lambda at, state: _by_move(at.q[state] and at.run.agent.chances(state)),
+    "arrow": Moment.arrow,
+    "visits": lambda at, state: at.run.visits[state],
 }

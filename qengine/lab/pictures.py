@@ -1,88 +1,89 @@
 """What a grid shows: numbers, arrows and marks for each view. The page only paints them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import cycle, pairwise
 from math import isfinite, nan
 from typing import Literal, TypedDict
 
-from ..agents import Agent
-from ..agents.double import DoubleQ
-from ..agents.dqn import DQN
-from ..agents.dyna import DynaQ
-from ..agents.replay import Replay
-from ..agents.traces import Traces
-from ..planning.greedy import greedy_path, optimal_actions, read_table
+from ..agents import REGISTRY
+from ..agents.report import Inside, Report
+from ..planning.greedy import greedy_path, optimal_actions
 from ..planning.optimum import QTable
-from ..rules import expected_sarsa, greedy_chances
-from ..settings import ALGORITHMS
-from ..table import Row
 from ..text.numbers import format_number
 from ..text.packing import PackedNumbers, flatten, pack
 from ..text.wording import _, plural
 from ..training import Run
 from ..world import GridWorld
-from ..world.maps import FLOOR, START, TERMINALS
+from ..world.policies import policy_chances
+from ..world.presets import about_world
+from ..world.tiles import FLOOR, START, TILES
 from .exact import ExactAnswers
 
-# A dot on one action of one cell: state, action, and strength from 0 to 1.
-Mark = tuple[int, int, float]
+# A dot: its state, its action or None for the whole cell, and its strength from 0 to 1.
+Mark = tuple[int, int | None, float]
 # A word in a corner of a cell.
-Tag = tuple[int, Literal["start", "gain", "loss", "jump", "landing"], str]
+Tag = tuple[int, Literal["start", "any", "gain", "loss", "jump", "landing"], str]
 # An entry of the legend: a sign, and what it means here.
-Key = tuple[Literal["dot", "ring", "path", "chances", "jump"], str]
+Key = tuple[Literal["dot", "ring", "path", "trail", "chances", "jump", "any"], str]
+Palette = Literal["value", "amount"]
+
 _UNSEEN = "?"
 _HEX = "0123456789abcdef"
+_JUMP_NAMES = "ABDFHJKLMNQRTUVWXYZ"  # No tile's letter.
+_LEAST_CHANCE_DRAWN = 0.01
 
 
 class Picture(TypedDict):
     caption: str
     world_title: str
     run_title: str
-    shows_agent: bool  # The exact answer owes nothing to the agent.
+    is_exact: bool  # The exact answer owes nothing to the run.
+    shows_agent: bool
     rows: list[str]
     wind: list[int]
     rewards: dict[str, str]  # By tile.
+    tile_names: dict[str, str]
     payoffs: dict[str, str]  # By state, where one tile pays differently from the rest of its kind.
     tags: list[Tag]
     numbers: PackedNumbers  # One or four for each cell; nan where there is none.
-    palette: Literal["value", "amount"]  # A value has a sign; an amount only a size.
+    palette: Palette  # A value has a sign; an amount only a size.
     scale: float  # The size that gets the strongest shade.
     arrows: str  # A hex digit for each cell, with a bit for each action.
     chances: PackedNumbers  # The arrows' lengths, if they differ.
     wrong: list[int]
     marks: list[Mark]
+    trail: list[tuple[int, int]]  # The moves behind an update, as cell and direction.
     keys: list[Key]
     path: list[int]
     path_note: str
 
 
 def main_picture(
-    world: GridWorld, run: Run, q: QTable, truth: ExactAnswers, display: Mapping[str, str]
+    world: GridWorld, run: Run, q: QTable, exact: ExactAnswers, display: Mapping[str, str]
 ) -> Picture:
-    show, optimum = display.get("show", "q"), truth.optimum
-    shown = q
-    if show == "hidden":
-        picture = _as_the_agent_has_it(world, run, q)
-    elif show == "visits":
-        counts = [float(n) if row else nan for n, row in zip(run.visits, q, strict=True)]
+    show, is_exact = display.get("show", "q"), display.get("show") in ("optimal", "exact")
+    if show == "visits":
+        counts = _where_it_acts(world, run.visits)
         picture = _picture(world, _("Steps taken from each cell"), counts, "amount")
-    elif show == "values":
-        picture = _values_picture(world, _("max Q(s,·) and the greedy policy"), q)
-    elif show == "q":
-        picture = _q_picture(world, _("Q-values"), q)
-        picture["marks"] = _marks(run.agent)
-    elif optimum is None:
-        picture = map_picture(world, truth.refusal or _("Working out the optimum…"))
-    elif show == "optimal":
-        shown = optimum
-        picture = _q_picture(world, _("The exact optimum, Q*"), optimum, exact=True)
-        picture["shows_agent"] = False
+    elif is_exact:
+        picture = _exact_picture(world, run, exact, show)
+    elif run.agent.holds == "nothing":
+        picture = map_picture(world, run.agent.notice)
+    elif show == "error":
+        picture = _error_picture(world, run, q, exact)
     else:
-        picture = _error_picture(world, q, optimum)
-    if display.get("path") == "on" and show != "hidden":
+        picture = _learned_picture(world, run, q, show)
+
+    shown = exact.optimum if is_exact else q
+    if show == "hidden":
+        picture = _as_the_agent_has_it(picture, run)
+    elif display.get("path") == "on" and shown:
         path = greedy_path(world, shown)
         picture["path"], picture["path_note"] = path.cells, path.describe()
         picture["keys"].append(("path", _("greedy path")))
     picture["world_title"], picture["run_title"] = _titles(run)
+    picture["is_exact"] = is_exact
+    picture["shows_agent"] = not is_exact and REGISTRY[run.settings.algo].kind != "planner"
     return picture
 
 
@@ -91,61 +92,129 @@ def map_picture(world: GridWorld, caption: str = "") -> Picture:
     return _picture(world, caption, [nan] * world.states, "value")
 
 
-def _titles(run: Run) -> tuple[str, str]:
-    settings = run.settings
-    world = settings.world
-    return world, plural(
-        "{algorithm} on {world}, after {count} episode",
-        "{algorithm} on {world}, after {count} episodes",
-        run.episode,
-        algorithm=_(ALGORITHMS[settings.algo]),
-        world=world,
-    )
-
-
 def inside_pictures(world: GridWorld, run: Run) -> list[Picture]:
-    """What this algorithm keeps besides one Q-table."""
-    agent = run.agent
-    if isinstance(agent, DoubleQ):
-        return [
-            _q_picture(world, _("Table {name}", name=name), read_table(world, table))
-            for name, table in zip("AB", agent.tables, strict=True)
-        ]
-    if isinstance(agent, DQN):
-        before = flatten(read_table(world, agent.before))
-        after = flatten(read_table(world, agent.table))
-        changes = [new - old for old, new in zip(before, after, strict=True)]
-        return [_picture(world, _("Moved by the last update"), changes, "amount")]
-    if isinstance(agent, Traces):
-        return [_per_move(world, _("The trace"), agent.used.items())]
-    if isinstance(agent, DynaQ):
-        tried = ((move, sum(counts.values())) for move, counts in agent.model.items())
-        picture = _per_move(world, _("Model: times tried"), tried)
-        return [picture | {"marks": _marks(agent)}]
-    if isinstance(agent, Replay):
-        kept = ((step[:2], 1) for step in agent.buffer.steps)
-        picture = _per_move(world, _("Buffer: steps kept"), kept)
-        return [picture | {"marks": _marks(agent)}]
-    if agent.rule is expected_sarsa:
-        q, epsilon = read_table(world, agent.table), run.rates.epsilon
-        weights = flatten([row and greedy_chances(Row(row), epsilon) for row in q])
-        return [_picture(world, _("Each move's weight"), weights, "amount")]
-    return []
+    """What the learner keeps besides its values."""
+    return [_inside_picture(world, each) for each in run.agent.insides(world.acting, run.rates)]
 
 
-def _picture(
-    world: GridWorld, caption: str, numbers: list[float], palette: Literal["value", "amount"]
-) -> Picture:
+def _titles(run: Run) -> tuple[str, str]:
+    algorithm, world = REGISTRY[run.settings.algo], about_world(run.settings.world).title
+    if algorithm.kind == "planner":
+        length = plural("after {count} sweep", "after {count} sweeps", run.episode)
+    else:
+        length = plural("after {count} episode", "after {count} episodes", run.episode)
+    return world, f"{world}: {_(algorithm.title)} {length}"
+
+
+def _learned_picture(world: GridWorld, run: Run, q: QTable, show: str) -> Picture:
+    agent, is_planner = run.agent, REGISTRY[run.settings.algo].kind == "planner"
+    has_q = agent.holds == "q" and not is_planner
+    if has_q and show != "values":
+        picture = _picture(world, _("Q-values"), flatten(q), "value")
+    else:
+        caption = _("max Q(s,·) and the greedy policy") if has_q else _("State values, V(s)")
+        picture = _picture(world, caption, _state_values(world, run), "value")
+    # A planner's ties are true ones, which rounding must not break.
+    picture["arrows"] = _arrows(q, optimal_actions if is_planner else None)
+    if agent.chances(world.start) and (show != "values" or agent.holds == "v"):
+        _add_chances(picture, _rows(world, agent.chances))
+    if run.last_step and show == "q":
+        _add_report(picture, agent.report(run.last_step))
+    return picture
+
+
+def _exact_picture(world: GridWorld, run: Run, exact: ExactAnswers, show: str) -> Picture:
+    if show == "optimal" and exact.optimum:
+        picture = _picture(world, _("The exact optimum, Q*"), flatten(exact.optimum), "value")
+    elif show == "exact" and exact.values:
+        values = _where_it_acts(world, exact.values)
+        picture = _picture(world, _("The exact values, V*"), values, "value")
+        if REGISTRY[run.settings.algo].evaluates_policy:
+            policy = policy_chances(run.settings.policy, world.states, world.actions)
+            _add_chances(picture, _rows(world, policy.__getitem__))
+            return picture | {"caption": _("The policy's exact values")}
+    else:
+        return _waiting_picture(world, exact)
+    return picture | {"arrows": _arrows(exact.optimum or [], optimal_actions, keeps_all=True)}
+
+
+def _error_picture(world: GridWorld, run: Run, q: QTable, exact: ExactAnswers) -> Picture:
+    optimum, has_q = exact.optimum, run.agent.holds == "q"
+    if not has_q or REGISTRY[run.settings.algo].evaluates_policy:
+        if not exact.values:
+            return _waiting_picture(world, exact)
+        gaps = _gaps(_state_values(world, run), _where_it_acts(world, exact.values))
+        return _picture(world, _("V minus the exact value"), gaps, "amount")
+    if not optimum:
+        return _waiting_picture(world, exact)
+    is_planner = REGISTRY[run.settings.algo].kind == "planner"
+    arrows = _arrows(q, optimal_actions if is_planner else None)
+    wrong = [
+        state
+        for state in sorted(world.reachable)
+        if (row := optimum[state]) and int(arrows[state], 16) & ~_bits(optimal_actions(row))
+    ]
+    # Four equal values have no arrow, and so no wrong one, though nothing is known of them.
+    undecided = sum(
+        arrows[state] == "0" and len(optimal_actions(row)) < len(row)
+        for state in world.reachable
+        if (row := optimum[state])
+    )
+    caption = _("Q − Q*. Wrong arrows, ringed: {count}", count=len(wrong))
+    if undecided:
+        caption += ". " + _("Cells with no arrow yet: {count}", count=undecided)
+    picture = _picture(world, caption, _gaps(flatten(q), flatten(optimum)), "amount")
+    picture["keys"].append(("ring", _("not a best move")))
+    return picture | {"arrows": arrows, "wrong": wrong}
+
+
+def _waiting_picture(world: GridWorld, exact: ExactAnswers) -> Picture:
+    return map_picture(world, exact.refusal or _("Working out the optimum…"))
+
+
+def _as_the_agent_has_it(picture: Picture, run: Run) -> Picture:
+    width = len(picture["rows"][0])
+    seen = [visits > 0 or state == run.state for state, visits in enumerate(run.visits)]
+    tiles = "".join(FLOOR if is_seen else _UNSEEN for is_seen in seen)
+    return picture | {
+        "caption": _("Only the cells that the agent has stood on"),
+        "rows": [tiles[at : at + width] for at in range(0, len(tiles), width)],
+        "wind": [0] * width,
+        "tags": [tag for tag in picture["tags"] if tag[1] == "start"],
+        "keys": [key for key in picture["keys"] if key[0] == "chances"],
+    }
+
+
+def _inside_picture(world: GridWorld, inside: Inside) -> Picture:
+    caption, amounts, kind = inside
+    is_by_cell = any(action is None for _state, action in amounts)
+    actions = [None] if is_by_cell else range(world.actions)
+    rows = _rows(world, lambda at: [amounts.get((at, a), 0.0) for a in actions])
+    if kind == "chance":
+        return _add_chances(map_picture(world, caption), rows)
+    numbers = [row[0] if row else nan for row in rows] if is_by_cell else flatten(rows)
+    picture = _picture(world, caption, numbers, kind)
+    return picture | {"arrows": _arrows(rows)} if kind == "value" and not is_by_cell else picture
+
+
+def _picture(world: GridWorld, caption: str, numbers: list[float], palette: Palette) -> Picture:
+    tags, keys = _tags(world)
     return {
         "caption": caption,
         "world_title": "",
         "run_title": "",
+        "is_exact": False,
         "shows_agent": True,
         "rows": world.rows,
         "wind": world.wind,
         "rewards": {tile: _signed(reward) for tile, reward in world.tile_rewards.items()},
-        "payoffs": {},
-        "tags": [(world.start, "start", START)],
+        "tile_names": {tile: _(TILES[tile].name) for tile in world.tile_rewards},
+        "payoffs": {
+            str(state): _signed(paid)
+            for state, paid in world.rewards.items()
+            if paid != world.tile_rewards.get(world.tiles[state], paid)
+        },
+        "tags": tags,
         "numbers": pack(numbers),
         "palette": palette,
         "scale": _value_scale(world, numbers) if palette == "value" else _largest(numbers) or 1.0,
@@ -153,10 +222,69 @@ def _picture(
         "chances": "",
         "wrong": [],
         "marks": [],
-        "keys": [],
+        "trail": [],
+        "keys": keys,
         "path": [],
         "path_note": "",
     }
+
+
+def _tags(world: GridWorld) -> tuple[list[Tag], list[Key]]:
+    """The start, what floor cells pay, and jumps, lettered as in Sutton and Barto."""
+    starts_anywhere = len(world.starts) > 1
+    tags: list[Tag] = [(world.start, "any" if starts_anywhere else "start", START)]
+    keys: list[Key] = [("any", _("start, or any other floor cell"))] if starts_anywhere else []
+    for state, paid in world.rewards.items():
+        if TILES[world.tiles[state]].is_floor:
+            tags.append((state, "loss" if paid < 0 else "gain", _signed(paid)))
+    for name, (state, (landing, paid)) in zip(cycle(_JUMP_NAMES), world.jumps.items()):
+        tags += [(state, "jump", name), (landing, "landing", f"{name}′")]
+        tags.append((state, "loss" if paid < 0 else "gain", _signed(paid)))
+    if world.jumps:
+        keys.append(("jump", _("any move jumps to A′")))
+    return tags, keys
+
+
+def _add_chances(picture: Picture, policy: QTable) -> Picture:
+    def likely(row: list[float]) -> list[int]:
+        return [action for action, chance in enumerate(row) if chance >= _LEAST_CHANCE_DRAWN]
+
+    picture["arrows"] = _arrows(policy, likely, keeps_all=True)
+    picture["chances"] = pack(flatten(policy))
+    picture["keys"].append(("chances", _("the policy: longer is likelier")))
+    return picture
+
+
+def _add_report(picture: Picture, report: Report) -> None:
+    width = len(picture["rows"][0])
+    directions = {-width: 0, width: 2} | ({1: 1, -1: 3} if width > 1 else {})
+    picture["marks"] = [(*entry, strength) for entry, strength in report.marks.items()]
+    picture["trail"] = [
+        (state, directions[to - state])
+        for state, to in dict.fromkeys(pairwise(report.trail))
+        if to - state in directions
+    ]
+    if report.marks:
+        picture["keys"].append(("dot", report.marks_mean))
+    if report.trail:
+        picture["keys"].append(("trail", _("steps in the return")))
+
+
+def _state_values(world: GridWorld, run: Run) -> list[float]:
+    return [run.agent.value(state) if acts else nan for state, acts in enumerate(world.outcomes)]
+
+
+def _where_it_acts(world: GridWorld, numbers: Sequence[float | None]) -> list[float]:
+    cells = zip(numbers, world.outcomes, strict=True)
+    return [number if acts and number is not None else nan for number, acts in cells]
+
+
+def _rows(world: GridWorld, row_of: Callable[[int], Sequence[float] | None]) -> QTable:
+    return [list(row_of(at) or ()) if acts else None for at, acts in enumerate(world.outcomes)]
+
+
+def _gaps(values: list[float], exact: list[float]) -> list[float]:
+    return [value - truth for value, truth in zip(values, exact, strict=True)]
 
 
 def _signed(reward: float) -> str:
@@ -169,73 +297,28 @@ def _largest(numbers: Iterable[float]) -> float:
 
 def _value_scale(world: GridWorld, numbers: list[float]) -> float:
     """Cells' best values set the scale, so that one ruinous move does not wash out the slope."""
-    per_cell = len(numbers) // world.states
-    best = map(max, *(numbers[action::4] for action in range(4))) if per_cell == 4 else numbers
+    has_four = len(numbers) > world.states
+    best = list(map(max, *(numbers[action::4] for action in range(4)))) if has_four else numbers
+    floor = (value for value, tile in zip(best, world.tiles, strict=True) if TILES[tile].is_floor)
     # Known rewards hold the colours still while the values grow.
-    paid = [world.tile_rewards[tile] for tile in TERMINALS if tile in world.tiles]
-    return max(_largest(best), *paid, abs(world.step_reward)) or _largest(paid) or 1.0
+    paid = [*world.rewards.values(), *(reward for _landing, reward in world.jumps.values())]
+    return max(_largest(floor), *paid, abs(world.step_reward)) or _largest(paid) or 1.0
 
 
-def _q_picture(world: GridWorld, caption: str, q: QTable, exact: bool = False) -> Picture:
-    return _picture(world, caption, flatten(q), "value") | {"arrows": _arrows(q, exact)}
-
-
-def _values_picture(world: GridWorld, caption: str, q: QTable, exact: bool = False) -> Picture:
-    values = [max(row) if row else nan for row in q]
-    return _picture(world, caption, values, "value") | {"arrows": _arrows(q, exact)}
-
-
-def _error_picture(world: GridWorld, q: QTable, optimum: QTable) -> Picture:
-    gaps = [value - truth for value, truth in zip(flatten(q), flatten(optimum), strict=True)]
-    arrows = _arrows(q)
-    wrong = [
-        state
-        for state in sorted(world.reachable)
-        if (row := optimum[state]) and int(arrows[state], 16) & ~_bits(optimal_actions(row))
-    ]
-    caption = _("Q − Q*. Wrong arrows, ringed: {count}", count=len(wrong))
-    picture = _picture(world, caption, gaps, "amount")
-    return picture | {"arrows": arrows, "wrong": wrong, "keys": [("ring", _("not a best move"))]}
-
-
-def _as_the_agent_has_it(world: GridWorld, run: Run, q: QTable) -> Picture:
-    seen = [visits > 0 or state == run.state for state, visits in enumerate(run.visits)]
-    known = [row if is_seen else None for row, is_seen in zip(q, seen, strict=True)]
-    tiles = "".join(FLOOR if is_seen else _UNSEEN for is_seen in seen)
-    rows = [tiles[at : at + world.width] for at in range(0, world.states, world.width)]
-    picture = _q_picture(world, _("Only the cells that the agent has stood on"), known)
-    return picture | {"rows": rows, "wind": [0] * world.width, "tags": picture["tags"][:1]}
-
-
-def _per_move(
-    world: GridWorld, caption: str, amounts: Iterable[tuple[tuple[int, int], float]]
-) -> Picture:
-    numbers = flatten([[0.0] * 4 if acts else None for acts in world.outcomes])
-    for (state, action), amount in amounts:
-        numbers[4 * state + action] += amount
-    return _picture(world, caption, numbers, "amount")
-
-
-def _marks(agent: Agent) -> list[Mark]:
-    if isinstance(agent, Traces):
-        return [(state, action, share) for (state, action), share in agent.used.items()]
-    if isinstance(agent, DynaQ | Replay | DQN):
-        return [(*move, 1.0) for move in dict.fromkeys(step[:2] for step in agent.rehearsed)]
-    return []
-
-
-def _arrows(q: QTable, exact: bool = False) -> str:
-    """A hex digit for each cell, with a bit for each best action. Four equal guesses get none."""
+def _arrows(
+    q: QTable, pick: Callable[[list[float]], list[int]] | None = None, keeps_all: bool = False
+) -> str:
+    """A hex digit for each cell: the best moves, or those picked. Four tied guesses get none."""
     digits = []
     for row in q:
         bits = 0
-        if row and exact:
-            bits = _bits(optimal_actions(row))
-        elif row:
+        if row and pick:
+            bits = _bits(pick(row))
+        elif row:  # This runs for each cell of each frame.
             up, right, down, left = row
             best = max(row)
             bits = (up == best) + 2 * (right == best) + 4 * (down == best) + 8 * (left == best)
-        digits.append(_HEX[bits if exact else bits % 15])
+        digits.append(_HEX[bits if keeps_all else bits % 15])
     return "".join(digits)
 
 

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypedDict
 
-from ..claims.expressions import Evaluation, UnknownName, as_condition
-from ..claims.measures import MEASURES, WORDS, Moment, stage_for
+from ..claims.expressions import Evaluation, as_condition
+from ..claims.measures import WORDS, Moment
 from ..experiments.events import Experiment, changes_in
 from ..experiments.links import read_link, write_link
 from ..experiments.result import Result
-from ..planning.greedy import read_table
 from ..settings import SPECS, Settings
 from ..text.errors import LabError
 from ..text.wording import _
@@ -73,24 +72,21 @@ def judge(goal: Goal, link: str, between_slices: Callable[[], None] = lambda: No
     @cache
     def trained(settings: Settings) -> Moment:
         nonlocal spent
-        stage = stage_for(experiment.settings)
         result = Result(Experiment(settings, (), experiment.episodes, experiment.steps))
-        untrained = read_table(stage.world, result.run.agent.table)
+        untrained = Moment.at_start(result.run)
         while result.progress < 1:
             between_slices()
             if spent + result.train(_STEPS_PER_SLICE).total_steps > MOST_STEPS:
                 most = f"{MOST_STEPS:,}"
                 raise LabError(_("These settings take over {most} steps to judge.", most=most))
         spent += result.total_steps
-        return Moment(stage, result.run, untrained, 0)
+        return Moment(result.run, untrained.earlier_learned, 0)
 
     def lookup(name: str, many: bool) -> Any:
-        if name not in MEASURES:
-            raise UnknownName(name, [*MEASURES])
         if not many:
-            return MEASURES[name](trained(experiment.settings))
+            return trained(experiment.settings).read(name)
         seeded = (experiment.settings.changed({"seed": n + 1}) for n in range(goal["seeds"]))
-        return [MEASURES[name](trained(settings)) for settings in seeded]
+        return [trained(settings).read(name) for settings in seeded]
 
     def finding(claim: str) -> Finding:
         evaluation = Evaluation(lookup, WORDS)

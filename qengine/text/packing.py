@@ -5,8 +5,6 @@ from binascii import b2a_base64
 from collections.abc import Iterable
 from math import nan
 
-from ..planning.optimum import QTable
-
 PackedNumbers = str
 _NO_VALUES = [nan] * 4
 
@@ -15,6 +13,6 @@ def pack(numbers: Iterable[float]) -> PackedNumbers:
     return b2a_base64(array("d", numbers), newline=False).decode()
 
 
-def flatten(q: QTable) -> list[float]:
+def flatten(q: Iterable[list[float] | None]) -> list[float]:
     """Four numbers for each cell; nan where the agent never acts."""
     return [value for row in q for value in row or _NO_VALUES]

@@ -21,7 +21,7 @@ from site_builder.support.errors import BuildError, warn
 from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
 
-Chart = Literal["reward", "steps", "value", "error", "policy"]
+Chart = Literal["reward", "steps", "value", "error", "policy", "rms"]
 
 
 def figure(
@@ -57,7 +57,7 @@ def figure(
     folder = find_content(content)
     strings = load_translations(folder, warn) if folder else {}
     use_translations(strings)
-    measured = chart in ("error", "policy")
+    measured = chart in figures.MEASURED_CHARTS
     frame = perform(final_frame, link, measured, is_own=code is not None, allowed=allow_code)
     if chart and not frame["episode"]:
         raise LabError("A chart needs finished episodes. Add, for example, episodes=200.")

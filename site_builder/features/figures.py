@@ -11,6 +11,8 @@ from site_builder.support.cache import cached, digest, fingerprint
 from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
 Request = dict[str, Any]
+# These need a frame that was measured against the exact answer.
+MEASURED_CHARTS = ("error", "policy", "rms")
 
 _MARGIN = 17
 _CELL = 80  # The smallest in which four numbers are legible.
@@ -32,8 +34,8 @@ def grid_figure(frame: Mapping[str, Any], label: str = "", width: int = _WIDEST)
 
 
 def chart_figure(frame: Mapping[str, Any], chart: str, width: int = 330) -> Request:
-    """A chart of errors or of the greedy value needs a frame that was measured."""
-    data = {key: frame[key] for key in ("grid", "series", "previous", "measures", "optimum")}
+    keys = ("grid", "series", "previous", "measures", "optimum", "kind", "holds")
+    data = {key: frame[key] for key in keys}
     return {"chart": chart, "frame": data, "width": width, "height": 190, "label": ""}
 
 

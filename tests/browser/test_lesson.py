@@ -1,5 +1,6 @@
 """The lesson in a browser: demos, predictions, problems, listings, print and no scripts."""
 
+import inspect
 import io
 import re
 import statistics
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from qengine.training import loop
 from site_builder.content.project import bundled_content
 
 DEMOS = tomllib.loads((bundled_content() / "demos.toml").read_text(encoding="utf-8"))
@@ -217,12 +219,12 @@ def test_a_problem_is_marked_and_another_one_can_be_solved(still_page):
 
 
 def test_copy_gives_the_script_as_it_is_in_the_file(still_page):
-    listing = still_page.locator(".listing", has_text="train.py")
+    listing = still_page.locator(".listing", has_text="training/loop.py")
     still_page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     listing.get_by_role("button", name="Copy").click()
     expect(listing.get_by_role("button")).to_have_text("Copied")
     copied = still_page.evaluate("navigator.clipboard.readText()").replace("\r\n", "\n")
-    assert copied == (bundled_content() / "train.py").read_text(encoding="utf-8")
+    assert copied == inspect.getsource(loop.play)
 
 
 def test_the_guide_names_the_tabs_that_the_lab_has(still_page):

@@ -1,15 +1,14 @@
-"""The bundled lesson: its numbers against the references, and its script as printed."""
+"""The bundled lesson: its numbers against the references, and its code as printed."""
 
 import html
-import os
+import inspect
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from qengine.training import run as running
 from site_builder.build import render_content
 from site_builder.content.project import bundled_content
 from site_builder.features.lesson.demos import Demos
@@ -60,14 +59,10 @@ def test_every_demo_is_in_the_text_with_a_claim_and_a_figure(article):
         assert 'role="img"' in card, id
 
 
-def test_the_standalone_script_runs_as_printed(article, tmp_path):
-    listing = article.partition("<span>train.py</span>")[2]
+def test_the_loop_in_the_text_is_the_one_that_runs(article):
+    listing = article.partition("<span>qengine/training/loop.py</span>")[2]
     code = re.search(r"<code>(.*?)</code>", listing, re.S)[1]
-    script = tmp_path / "copied.py"
-    script.write_text(html.unescape(re.sub(r"<[^>]+>", "", code)), encoding="utf-8")
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-    printed = subprocess.check_output([sys.executable, script], env=environment, text=True)
-    assert printed == "max Q(S) = 0.590\n"  # 0.9⁵
+    assert html.unescape(re.sub(r"<[^>]+>", "", code)) == inspect.getsource(running.play)
 
 
 def test_changing_a_reward_under_the_lesson_fails_the_build(tmp_path):

@@ -148,7 +148,6 @@ def test_a_text_edit_trains_nothing_and_a_new_setting_does(render, monkeypatch):
         ("ending == 'exit'", "ending == exit", 14, "in quotes: 'exit'"),
         ("ending == 'exit'", "stuck", 14, 'Unknown name "stuck"'),
         ("ending == 'exit'", "open('x')", 14, 'Unknown function "open"'),
-        ("claims.stuck", "claims.value", 14, "name of a measure"),
     ],
 )
 def test_a_mistake_in_a_demo_names_its_line_and_fix(render, old, new, line, message):
@@ -244,3 +243,43 @@ def test_demos_can_be_kept_in_a_folder_but_share_their_ids(render, tmp_path):
 def test_a_mistyped_panel_is_named_with_its_line(render):
     with pytest.raises(BuildError, match=r"demos.toml:4: Unknown panel .*update"):
         render("::demo greedy", DEMO.replace("seeds = 30", 'panels = "updat"'))
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("world=cs188-book algo=value-iteration sweeps=3: v(0, 2) digits=4", "0.7848"),
+        ("world=aima: exact_v(2, 0)", "0.705"),
+        ("world=corners algo=policy-evaluation: exact_v(0, 3)", "−22"),
+        ("world=cliff: optimal_q(3, 0, 'right')", "−113"),
+        ("map=S.G algo=td-prediction policy=0,0.75,0,0.25: chance(0, 1, 'left')", "0.25"),
+        ("map=S.G algo=mc-prediction policy=rrr alpha=1 episodes=1: rms + updated", "2"),
+        ("map=S.G algo=td-prediction policy=rrr episodes=3: visits(0, 1) + endings", "6"),
+        ("map=S.G schedule=5:goal_reward:2 steps=6: optimum", "1.8"),
+        ("greedy: found.q(3, 2, 'right')", "0.15"),
+        ("greedy: arrow(3, 2)", "right"),
+        ("greedy: mean(v(0, 3) + exact_v(0, 2))", "1"),
+    ],
+)
+def test_a_number_can_name_any_cell(render, written, shown):
+    assert words(render(f":value[{written}]")) == shown
+
+
+@pytest.mark.parametrize(
+    ("expression", "complaint"),
+    [
+        ("v(4, 0)", r"v\(4, 0\) names no cell. They go from \(0, 0\) to \(3, 3\)"),
+        ("v(-1, 0.5)", "names no cell"),
+        ("v(1, 1)", r"v\(1, 1\) has no value"),
+        ("q(0, 0)", r"Write q\(row, column, 'up'\)"),
+        ("q(0, 0, 1)", "names no move"),
+    ],
+)
+def test_a_cell_that_is_not_there_is_named(render, expression, complaint):
+    with pytest.raises(BuildError, match=rf"01.md:1: .*{complaint}"):
+        render(f":value[greedy: {expression}]")
+
+
+def test_a_claim_keeps_its_name_when_a_release_adds_such_a_measure(render):
+    demos = DEMO.replace("claims.stuck", "claims.exact") + 'claims.again = "exact and value > 0"'
+    assert words(render(":value[greedy.found: exact]", demos)) == "0.59"

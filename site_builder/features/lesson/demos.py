@@ -9,18 +9,17 @@ from typing import Any
 
 from qengine import Experiment, LabError, read_link
 from qengine.claims.expressions import Evaluation, UnknownName, as_condition
-from qengine.claims.measures import MEASURES, WORDS, Value
+from qengine.claims.measures import MEASURES, WORDS
 from qengine.experiments.links import Link
 from qengine.world.presets import Worlds
 from site_builder.content.folder import is_left_out, whatever_its_case
 from site_builder.content.toml_file import load_toml
-from site_builder.features.lesson.playing import Stop, play, play_seeds
+from site_builder.features.lesson.playing import Measured, Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
 from site_builder.support.errors import BuildError, Place, suggest
 
 MOST_STEPS_OVER_SEEDS = 50_000_000
-_GOALS = ("until", "episode", "step")
-_RESERVED = (*MEASURES, "seeds")
+_GOALS = ("until", "episode", "sweep", "step")
 
 
 class Performance:
@@ -31,6 +30,7 @@ class Performance:
         self.named = {beat.name: at for at, beat in enumerate(demo.beats) if beat.name}
         self.stops: list[Stop] = []
         self._links: list[Link] = []
+        self._measured: dict[tuple[str, bool], list[Measured]] = {}
         self._check_names()
         link = _read_setup([demo.setup], worlds, place("setup"))
         for at, beat in enumerate(demo.beats):
@@ -42,21 +42,29 @@ class Performance:
             )
             start = link.experiment.settings if at == 0 or beat.setup is not None else None
             self.stops.append(
-                Stop(place("beats", at, goal), start, beat.episode, beat.step, beat.until)
+                Stop(place("beats", at, goal), start, beat.episodes_done, beat.step, beat.until)
             )
             self._links.append(link)
 
-    @cached_property
-    def measured(self) -> list[dict[str, Value]]:
-        return play(self.stops)
+    def measured(self, name: str, at: int, many: bool = False) -> Any:
+        """On the demo's own seed, or as a list for `many`."""
+        of_cells = name if name.endswith("()") else ""
+        if (of_cells, many) not in self._measured:
+            self._measured[of_cells, many] = self._play(of_cells, many)
+        return self._measured[of_cells, many][at][name]
 
     @cached_property
-    def over_seeds(self) -> list[dict[str, list[Value]]]:
-        steps = sum(int(self.measured[at]["steps"]) for at in self.run_ends)
+    def names(self) -> list[str]:
+        return list(play(self.stops)[0])
+
+    def _play(self, of_cells: str, many: bool) -> list[Measured]:
+        if not many:
+            return play(self.stops, of_cells)
+        steps = sum(self.measured("steps", at) for at in self.run_ends)
         if steps * self.demo.seeds > MOST_STEPS_OVER_SEEDS:
             message = f"{self.demo.seeds} seeds would take over {MOST_STEPS_OVER_SEEDS:,} steps"
             raise self.place("seeds").error(message, "Ask for fewer with seeds = 20.")
-        return play_seeds(self.stops, self.demo.seeds, self.demo.title)
+        return play_seeds(self.stops, self.demo.seeds, self.demo.title, of_cells)
 
     @property
     def run_ends(self) -> list[int]:
@@ -71,7 +79,7 @@ class Performance:
     def link(self, at: int) -> Link:
         """The run that is on screen at a beat."""
         settings = self._links[at].experiment.settings
-        experiment = Experiment(settings, steps=int(self.measured[at]["steps"]))
+        experiment = Experiment(settings, steps=self.measured("steps", at))
         return Link(experiment, self._links[at].display)
 
     def scene(self, name: str = "") -> "Scene":
@@ -91,12 +99,6 @@ class Performance:
             if beat.name and self.named[beat.name] != at:
                 message = f'Two beats of demo {self.id} are named "{beat.name}"'
                 raise self.place("beats", at, "name").error(message, "Rename one.")
-            for name in beat.claims:
-                if name in _RESERVED:
-                    message = f'"{name}" is the name of a measure'
-                    raise self.place("beats", at, "claims", name).error(
-                        message, "Rename the claim."
-                    )
 
 
 @dataclass(frozen=True)
@@ -143,11 +145,9 @@ class Scene:
             return scene.evaluation(asking=name).of(scene.beat.claims[name], many)
         if name == "seeds":
             return performance.demo.seeds
-        if name not in MEASURES:
-            raise UnknownName(name, [*claims, *_RESERVED])
-        if many:
-            return performance.over_seeds[scene.at][name]
-        return performance.measured[scene.at][name]
+        if not name.endswith("()") and name not in performance.names:
+            raise UnknownName(name, [*claims, *MEASURES, *performance.names, "seeds"])
+        return performance.measured(name, scene.at, many)
 
 
 class Demos:
@@ -180,7 +180,9 @@ class Demos:
             return self.find(id).scene(beat)
         words = source.replace("&", " ").split()
         run = read_link(*words, worlds=self.worlds).experiment
-        setup = " ".join(word for word in words if not word.startswith(("episodes=", "steps=")))
+        setup = " ".join(
+            word for word in words if not word.startswith(("episodes=", "sweeps=", "steps="))
+        )
         beat_only = [Beat.model_construct(episode=run.episodes, step=run.steps)]
         demo = Demo(title=source, setup=setup, beats=beat_only)
         return Performance(source, demo, self.worlds, lambda *_: place).scene()

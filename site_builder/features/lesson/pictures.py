@@ -9,8 +9,15 @@ from markupsafe import Markup
 
 import qengine
 from qengine import write_link
+from qengine.agents.course import course
 from qengine.lab.recording import final_frame
-from site_builder.features.figures import Request, chart_figure, grid_figure, render_figures
+from site_builder.features.figures import (
+    MEASURED_CHARTS,
+    Request,
+    chart_figure,
+    grid_figure,
+    render_figures,
+)
 from site_builder.features.lesson.demos import Scene
 from site_builder.support.cache import cached, fingerprint
 
@@ -29,7 +36,7 @@ class Shot:
 def draw(shots: Sequence[Shot], strings: Mapping[str, str]) -> list[Markup]:
     """The figure of each shot. One call draws them all, since each call starts Deno."""
     engine = fingerprint(Path(qengine.__file__).parent)
-    sizes = [_requests(shot, [engine, strings]) for shot in shots]
+    sizes = [_requests(shot, [engine, course(), strings]) for shot in shots]
     drawn = iter(render_figures(list(chain(*sizes)), strings) if shots else [])
     return [
         Markup(_BOTH_SIZES.format(next(drawn), next(drawn)) if len(each) > 1 else next(drawn))
@@ -42,7 +49,7 @@ def _requests(shot: Shot, depends_on: list[object]) -> list[Request]:
     # As in the lab, the run before this one stays on the charts.
     beats = [*(at for at in performance.run_ends if at < shot.scene.at), shot.scene.at][-2:]
     links = [write_link(link.experiment, link.display) for link in map(performance.link, beats)]
-    measuring = shot.kind in ("error", "policy")
+    measuring = shot.kind in MEASURED_CHARTS
     key = [*depends_on, links, measuring]
     frame = cached("frames", key, lambda: final_frame(links, measured=measuring))
     if shot.kind != "grid":

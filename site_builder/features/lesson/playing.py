@@ -7,9 +7,9 @@ from typing import Any
 
 import qengine
 from qengine import LabError, Run, Settings
-from qengine.claims.expressions import Evaluation, UnknownName, as_condition
-from qengine.claims.measures import MEASURES, WORDS, Moment, Value, stage_for
-from qengine.planning.greedy import read_table
+from qengine.agents.course import course, is_of_course
+from qengine.claims.expressions import Evaluation, as_condition
+from qengine.claims.measures import MEASURES, WORDS, Moment
 from qengine.training import FOREVER
 from site_builder.support.cache import cached, fingerprint
 from site_builder.support.errors import BuildError, Place
@@ -31,38 +31,46 @@ class Stop:
     until: str | None = None
 
 
-def play(stops: list[Stop]) -> list[dict[str, Value]]:
-    """Every measure at each stop, on the seed that the settings name."""
-    return cached("demos", _key(stops), lambda: _play(stops, seed=None))
+Measured = dict[str, Any]
 
 
-def play_seeds(stops: list[Stop], seeds: int, label: str) -> list[dict[str, list[Value]]]:
-    """Every measure at each stop, for each of the seeds from 1 to `seeds`."""
+def play(stops: list[Stop], of_cells: str = "") -> list[Measured]:
+    """Every measure at each stop, on the seed that the settings name.
 
-    def compute() -> list[dict[str, list[Value]]]:
+    A measure of every cell, such as "v()", is large, so it is taken only when it is asked for.
+    """
+    return cached("demos", [*_key(stops), of_cells], lambda: _play(stops, None, of_cells))
+
+
+def play_seeds(stops: list[Stop], seeds: int, label: str, of_cells: str = "") -> list[Measured]:
+    """The same as lists, for the seeds from 1 to `seeds`."""
+
+    def compute() -> list[Measured]:
         with step(f"Measuring on {seeds} seeds: {label}"):
-            runs = [_play(stops, seed) for seed in range(1, seeds + 1)]
+            runs = [_play(stops, seed, of_cells) for seed in range(1, seeds + 1)]
         beats = zip(*runs, strict=True)
-        return [{name: [run[name] for run in beat] for name in MEASURES} for beat in beats]
+        return [{name: [run[name] for run in beat] for name in beat[0]} for beat in beats]
 
-    return cached("demos", [*_key(stops), seeds], compute)
+    return cached("demos", [*_key(stops), of_cells, seeds], compute)
 
 
 @cache
 def _learning_fingerprint() -> str:
     """Of the code that decides a measure. Editing the rest of the engine costs no new runs."""
     here, engine = Path(__file__), Path(qengine.__file__).parent
-    folders = [engine / name for name in ("agents", "claims", "planning", "world")]
-    learning = [*sorted(engine.glob("*.py")), *folders, engine / "lab" / "explain.py"]
-    return fingerprint(*learning, here)
+    folders = [engine / name for name in ("agents", "claims", "planning", "training", "world")]
+    return fingerprint(
+        *sorted(engine.glob("*.py")), *folders, engine / "experiments/values.py", here
+    )
 
 
 def _key(stops: list[Stop]) -> list[object]:
     plan = [[at.start and at.start.as_dict(), at.episode, at.step, at.until] for at in stops]
-    return [_learning_fingerprint(), list(MEASURES), plan]
+    sources = course() if any(at.start and is_of_course(at.start.algo) for at in stops) else None
+    return [_learning_fingerprint(), sources, list(MEASURES), plan]
 
 
-def _play(stops: list[Stop], seed: int | None) -> list[dict[str, Value]]:
+def _play(stops: list[Stop], seed: int | None, of_cells: str) -> list[Measured]:
     measured = []
     for stop in stops:
         try:
@@ -74,20 +82,19 @@ def _play(stops: list[Stop], seed: int | None) -> list[dict[str, Value]]:
             raise stop.place.error(f"{which}{error}") from None
         except BuildError as error:
             raise stop.place.error(error.message, error.hint) from None
-        measured.append({name: measure(moment) for name, measure in MEASURES.items()})
+        names = [of_cells] if of_cells else [*moment.settings, *MEASURES]
+        measured.append({name: moment.read(name) for name in names})
     return measured
 
 
 def _begin(settings: Settings, seed: int | None) -> Moment:
-    stage = stage_for(settings)
-    run = Run(settings if seed is None else settings.changed({"seed": seed}), stage.world)
-    return Moment(stage, run, read_table(stage.world, run.agent.table), 0)
+    return Moment.at_start(Run(settings if seed is None else settings.changed({"seed": seed})))
 
 
 def _advance(before: Moment, stop: Stop, is_own_seed: bool) -> Moment:
     """Another seed may be past a stop already, or never get there; it is measured as it stands."""
     run = before.run
-    now = partial(Moment, before.stage, run, before.q, run.episode)
+    now = partial(Moment, run, before.learned, run.episode)
     if is_own_seed:
         _check_is_ahead("episode", stop.episode, run.episode)
         _check_is_ahead("step", stop.step, run.total_steps)
@@ -120,8 +127,6 @@ def _holds(condition: str, moment: Moment) -> bool:
     def lookup(name: str, many: bool) -> Any:
         if many:
             raise BuildError("until looks at one run", hint="Leave out mean, median and rate.")
-        if name not in MEASURES:
-            raise UnknownName(name, [*MEASURES])
-        return MEASURES[name](moment)
+        return moment.read(name)
 
     return bool(as_condition(Evaluation(lookup, WORDS).of(condition)))

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from site_builder.content.toml_file import Table
 from site_builder.features.lesson.playing import MOST_STEPS
 
-Picture = Literal["grid", "reward", "steps", "value", "error", "policy"]
+Picture = Literal["grid", "reward", "steps", "value", "error", "policy", "rms"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Count = Annotated[int, Field(ge=0, le=MOST_STEPS)]
 
@@ -16,6 +16,7 @@ class Beat(Table):
     name: Name | None = None
     setup: str | None = None
     episode: Count | None = None
+    sweep: Count | None = None
     step: Count | None = None
     until: str | None = None
     say: str = ""
@@ -32,9 +33,15 @@ class Beat(Table):
 
     @model_validator(mode="after")
     def _has_one_count(self) -> Self:
-        if self.episode is not None and self.step is not None:
-            raise ValueError("Give episode or step, not both")
+        given = [key for key in ("episode", "sweep", "step") if getattr(self, key) is not None]
+        if len(given) > 1:
+            raise ValueError(f"Give {given[0]} or {given[1]}, not both")
         return self
+
+    @property
+    def episodes_done(self) -> int | None:
+        """A planner's sweeps are its episodes."""
+        return self.sweep if self.episode is None else self.episode
 
 
 class Demo(Table):

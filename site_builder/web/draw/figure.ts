@@ -1,7 +1,7 @@
 /** Drawings that stand alone in a file, with a title and a legend. */
-import type { Frame, Picture } from "../lab/frame.ts";
+import type { Frame, Picture } from "../protocol/lab.ts";
 import { t } from "../ui/strings.ts";
-import { arrowShape, gridShapes, scaleEnds, shadeOf } from "./grid.ts";
+import { arrowShape, gridShapes, scaleEnds, shadeOf, trailHead } from "./grid.ts";
 import { tag } from "./labels.ts";
 import { inRows } from "./layers.ts";
 import { body, type Overlay } from "./overlay.ts";
@@ -20,7 +20,7 @@ const RAMP_STEP = 4;
 
 /** What the lab draws over a frame's grid. The exact answer owes nothing to the agent. */
 export function overlayOf({ grid, agent, step }: GridData): Overlay {
-  return grid.shows_agent ? { agent, step } : {};
+  return grid.is_exact ? {} : { agent: grid.shows_agent ? agent : undefined, step };
 }
 
 export function gridFigure(frame: GridData, page: Document = document): SVGElement {
@@ -32,7 +32,7 @@ export function gridFigure(frame: GridData, page: Document = document): SVGEleme
   const shapes = [...gridShapes(grid, { agent }, width, height), ...key.shapes];
   const subtitle = [grid.caption, grid.path_note].filter(Boolean).join(". ");
   const svg = toSvg(shapes, width, height + 8 + key.height, page);
-  return titled(svg, grid.shows_agent ? grid.run_title : grid.world_title, subtitle);
+  return titled(svg, grid.is_exact ? grid.world_title : grid.run_title, subtitle);
 }
 
 /** The drawing under a heading, with a margin all round. */
@@ -73,6 +73,8 @@ function signShapes(sign: Sign, at: Point): Shape[] {
     arrow: arrow(1, 6, true),
     chances: [...arrow(0, 4, false), ...arrow(1, 6.5, false)],
     start: tag(at, "start", "S", TEXT),
+    any: tag(at, "any", "S", TEXT),
+    trail: [{ path: trailHead(at, 1, 5), fill: "reward" }],
     jump: tag(at, "jump", "A", TEXT),
     dot: [{ path: circle(at, 4), fill: "target" }],
     ring: [{ path: circle(at, 6), stroke: "bad", width: 2 }],

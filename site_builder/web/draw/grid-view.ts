@@ -1,4 +1,4 @@
-import type { Picture } from "../lab/frame.ts";
+import type { Picture } from "../protocol/lab.ts";
 import { oncePerScreenFrame } from "../ui/pacing.ts";
 import { Backdrop } from "./backdrop.ts";
 import { fitCanvas, paint } from "./canvas.ts";

@@ -1,5 +1,5 @@
 /** A picture's map, values and arrows, as shapes. Nothing is ever drawn over a number. */
-import type { Picture } from "../lab/frame.ts";
+import type { Picture } from "../protocol/lab.ts";
 import { formatNumber, unpack } from "../ui/numbers.ts";
 import { labelShapes, marginShapes, tagShapes } from "./labels.ts";
 import { FITS_DETAIL, Layout, offset } from "./layout.ts";
@@ -58,6 +58,7 @@ export function pictureShapes(layout: Layout, top = 0, bottom = layout.rows - 1)
     ...(layout.numerals.count ? numberShapes : minusSigns)(valued, layout),
     ...arrows(floor, layout),
     ...marks(layout),
+    ...trailShapes(layout),
     ...labelShapes(cells, layout),
     ...tagShapes(layout),
     ...marginShapes(layout),
@@ -209,10 +210,29 @@ function pathShapes(layout: Layout): Shape[] {
 
 function marks(layout: Layout): Shape[] {
   const batches = new Batches(), across = layout.numerals.count === 4 ? 0.29 : 0;
-  const radius = Math.max(2, layout.size * 0.05);
+  const radius = Math.max(2, layout.size * 0.05),
+    byAction = numbersOf(layout.picture).perCell === 4;
   for (const [state, action, strength] of layout.picture.marks) {
-    const paint = { fill: "target", opacity: Math.ceil(strength * 8) / 8 };
-    batches.add(paint, circle(layout.toward(state, action, 0.43, across), radius));
+    const at = action === null || !byAction
+      ? layout.toward(state, 0, 0.41, 0.41)
+      : layout.toward(state, action, 0.43, across);
+    batches.add({ fill: "target", opacity: Math.ceil(strength * 8) / 8 }, circle(at, radius));
   }
   return batches.shapes;
+}
+
+/** An arrowhead on each edge that was crossed, to one side so that a way back has its own. */
+function trailShapes(layout: Layout): Shape[] {
+  const reach = Math.max(2.5, 0.085 * layout.size);
+  const heads = layout.picture.trail.map(([state, direction]) =>
+    trailHead(layout.toward(state, direction, 0.5, -0.39), direction, reach)
+  );
+  return [{ path: heads.join(""), fill: "reward", stroke: "raised", width: 1 }];
+}
+
+export function trailHead(centre: Point, direction: number, reach: number): string {
+  const corners = [[1.2, 0], [-1, 1], [-0.4, 0], [-1, -1]];
+  return polygon(
+    corners.map(([along, by]) => offset(centre, direction, along * reach, by * reach)),
+  );
 }

@@ -1,19 +1,31 @@
 import assert from "node:assert/strict";
-import type { Picture } from "../lab/frame.ts";
-import { useTranslations } from "../ui/strings.ts";
+import type { Picture } from "../protocol/lab.ts";
 import { pictureShapes, shadeOf } from "./grid.ts";
 import { Layout } from "./layout.ts";
 import { type PathShape, type TextShape, textWidth } from "./shapes.ts";
-
-useTranslations({});
 
 /** A start, a floor cell and a goal. */
 function picture(numbers: number[], scale: number, more: Partial<Picture> = {}): Picture {
   const all = [...numbers, ...Array(numbers.length / 2).fill(NaN)];
   return {
     ...{ caption: "", world_title: "", run_title: "", path_note: "", shows_agent: true },
-    ...{ rows: ["S.G"], wind: [0, 0, 0], rewards: { G: "+1" }, payoffs: {} },
-    ...{ arrows: "260", chances: "", wrong: [], marks: [], keys: [], path: [0, 1, 2] },
+    ...{
+      rows: ["S.G"],
+      wind: [0, 0, 0],
+      rewards: { G: "+1" },
+      payoffs: {},
+      tile_names: { G: "goal" },
+    },
+    ...{
+      arrows: "260",
+      chances: "",
+      wrong: [],
+      marks: [],
+      trail: [],
+      is_exact: false,
+      keys: [],
+      path: [0, 1, 2],
+    },
     tags: [[0, "start", "S"], [1, "loss", "−0.5"]],
     numbers: btoa(String.fromCharCode(...new Uint8Array(Float64Array.from(all).buffer))),
     palette: "value",

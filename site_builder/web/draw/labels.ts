@@ -1,6 +1,5 @@
 /** What a map itself says: its tiles' rewards, the tags in cells' corners, and its margins. */
-import type { Picture } from "../lab/frame.ts";
-import { tileName } from "../ui/names.ts";
+import type { Picture } from "../protocol/lab.ts";
 import type { Layout } from "./layout.ts";
 import { numbersOf } from "./numerals.ts";
 import { pill, type Point, polygon, type Shape, textWidth } from "./shapes.ts";
@@ -9,6 +8,7 @@ type TagKind = Picture["tags"][number][1];
 
 const TAG_COLOURS: Record<TagKind, string> = {
   start: "accent",
+  any: "accent",
   gain: "good-ink",
   loss: "bad-ink",
   jump: "next",
@@ -21,7 +21,7 @@ export function labelShapes(cells: number[], layout: Layout): Shape[] {
   const { size, text: least, picture } = layout, { best } = numbersOf(picture);
   return cells.flatMap((state): Shape[] => {
     const tile = layout.tileAt(state), reward = picture.payoffs[state] ?? picture.rewards[tile];
-    if (!(tile in picture.rewards) || size < 1.15 * least) return [];
+    if (!layout.pays(state) || size < 1.15 * least) return [];
     const [x, y] = layout.centre(state), label = { x, y, fill: "paper", bold: true };
     const fitted = Math.min(Math.max(least, 0.26 * size), (size - 4) / textWidth(reward, 1.08));
     if (!layout.fitsReward || fitted < least) {
@@ -29,7 +29,9 @@ export function labelShapes(cells: number[], layout: Layout): Shape[] {
     }
     if (size < 6 * least) return [{ ...label, text: reward, y: y - 0.16 * size, size: fitted }];
     // Where leaving is a move of its own, the tile has a value that must be learned too.
-    const worth = Number.isNaN(best[state]) ? tileName(tile) : layout.numerals.write(best[state]);
+    const worth = Number.isNaN(best[state])
+      ? picture.tile_names[tile]
+      : layout.numerals.write(best[state]);
     return [
       { ...label, text: reward, size: fitted },
       { text: worth, x, y: y + 0.28 * size, size: Math.max(least, 0.125 * size), fill: "paper" },
@@ -59,7 +61,7 @@ export function tagShapes(layout: Layout): Shape[] {
 
 export function tag([x, y]: Point, kind: TagKind, text: string, size: number): Shape[] {
   const colour = TAG_COLOURS[kind], path = pill([x, y], tagWidth(text, size), 1.4 * size);
-  const isHollow = kind === "landing";
+  const isHollow = kind === "landing" || kind === "any";
   return [
     isHollow ? { path, fill: "raised", stroke: colour } : { path, fill: colour },
     { text, x, y, size, fill: isHollow ? colour : "paper", bold: true },

@@ -1,4 +1,4 @@
-import type { Picture } from "../lab/frame.ts";
+import type { Picture } from "../protocol/lab.ts";
 import { numbersOf, type Numerals, numeralsFor } from "./numerals.ts";
 import { type Point, polygon, square, TEXT, textWidth } from "./shapes.ts";
 
@@ -60,12 +60,18 @@ export class Layout {
     return this.picture.rows[Math.floor(state / this.columns)][state % this.columns];
   }
 
+  pays(state: number): boolean {
+    return this.tileAt(state) in this.picture.rewards;
+  }
+
   cell(state: number): string {
     return square(this.centre(state), this.half);
   }
 
   /** The part of a cell that stands for one action: a quarter, or beside one number a strip. */
-  region(state: number, action: number): string {
+  region(state: number, action: number | null): string {
+    const hasActions = numbersOf(this.picture).perCell === 4 && !this.pays(state);
+    if (action === null || !hasActions) return this.cell(state);
     const outer = this.half / this.size;
     const inner = this.numerals.count === 4 ? 0 : outer - Layout.STRIP;
     const corners = [[inner, inner], [inner, -inner], [outer, -outer], [outer, outer]];
@@ -81,7 +87,7 @@ export class Layout {
 
   /** The disc that a cell's numbers leave free, for its arrows or for the agent. */
   perch(state: number): { at: Point; radius: number } {
-    const { size, numerals } = this, pays = this.tileAt(state) in this.picture.rewards;
+    const { size, numerals } = this, pays = this.pays(state);
     if (pays && size >= 6 * this.text) {
       return { at: this.toward(state, 0, 0.31), radius: 0.14 * size };
     }

@@ -1,5 +1,5 @@
 /** How many of a cell's numbers fit it legibly, and the one format that they all share. */
-import type { Picture } from "../lab/frame.ts";
+import type { Picture } from "../protocol/lab.ts";
 import { fixedFormat, unpack } from "../ui/numbers.ts";
 import { textWidth } from "./shapes.ts";
 
@@ -72,7 +72,8 @@ export function numeralsFor(picture: Picture, cell: number, least: number): Nume
     // A value that nothing has touched is a plain 0, unlike one that only rounds to it.
     return { count, size, write: (value) => value ? write(value) : "0", width, inset };
   };
-  const inFour = () => attempt(4, decimals) ?? (largest >= 10 ? attempt(4, fewer) : null);
+  const inFour = () =>
+    attempt(4, decimals) ?? (largest >= 10 || decimals > 2 ? attempt(4, fewer) : null);
   // Books print the values of small worlds to three places.
   const inFull = () => decimals === 2 && picture.scale < 1.5 && attempt(1, 3, 1.5 * least);
   return (perCell === 4 ? inFour() : inFull()) || attempt(1, decimals) || attempt(1, fewer) ||

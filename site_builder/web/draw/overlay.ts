@@ -1,9 +1,10 @@
 /** What moves over a picture: the agent, the last step's outlines and the cursor. */
-import type { Phase, Step } from "../lab/frame.ts";
+import type { Explanation as Step } from "../protocol/lab.ts";
 import { formatNumber } from "../ui/numbers.ts";
 import { DIRECTIONS, type Layout, offset } from "./layout.ts";
 import { circle, pill, type Point, type Shape, textWidth } from "./shapes.ts";
 
+export type Phase = "choose" | "act" | "update";
 export type Term = "old" | "reward" | "next" | "target";
 
 export interface Overlay {
@@ -34,13 +35,14 @@ function outlines(step: Step, { spotlight, phase }: Overlay, layout: Layout): Sh
     if (lit(term)) shapes.push({ path, fill: term, opacity: 0.16 });
     shapes.push({ path, stroke: term, width: lit(term) ? width * 1.5 : width });
   };
-  const showsReward = lit("reward") || phase === "act";
+  const showsReward = step.moved && (lit("reward") || phase === "act");
   if (showsReward) outline(layout.cell(step.entered), "reward");
-  if (lit("next") || phase === "update") {
-    const values = step.valued.map((action) => layout.region(step.next_state, action));
-    outline(values.join("") || layout.cell(step.entered), "next");
+  // The cells that a planner's backup reads are all that there is to see of it.
+  if (lit("next") || phase === "update" || !step.moved) {
+    const ending = step.moved && step.ended ? layout.cell(step.entered) : "";
+    outline(step.read.map((entry) => layout.region(...entry)).join("") || ending, "next");
   }
-  outline(layout.region(step.state, step.action), "old");
+  if (step.updated.length) outline(layout.region(...step.updated[0]), "old");
   if (showsReward) {
     // Where four cells meet, none of them has a number.
     const [x, y] = layout.toward(step.state, step.direction, 0.5, step.direction % 2 ? 0.5 : -0.5);

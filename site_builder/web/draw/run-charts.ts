@@ -1,5 +1,5 @@
 /** The lab's charts, from a frame. */
-import type { Frame, Series } from "../lab/frame.ts";
+import type { Frame, Series } from "../protocol/lab.ts";
 import { formatCount, unpack } from "../ui/numbers.ts";
 import { t } from "../ui/strings.ts";
 import { type ChartLine, type ChartSpec, extent } from "./charts.ts";
@@ -7,8 +7,11 @@ import { titled } from "./figure.ts";
 import { NamedChart } from "./named-chart.ts";
 import { TEXT } from "./shapes.ts";
 
-export type ChartName = "reward" | "steps" | "value" | "error" | "policy";
-export type ChartData = Pick<Frame, "series" | "previous" | "measures" | "optimum">;
+export type ChartName = "reward" | "steps" | "value" | "error" | "policy" | "rms";
+export type ChartData = Pick<
+  Frame,
+  "grid" | "series" | "previous" | "measures" | "optimum" | "kind" | "holds"
+>;
 
 const SMOOTHING = 20;
 const FEWEST_EPISODES_SHOWN = 10;
@@ -24,11 +27,13 @@ export function runChart(
   const titles = {
     reward: t("reward"),
     steps: t("steps"),
-    value: t("max Q(S,·)"),
+    value: data.kind === "control" && data.holds === "q" ? t("max Q(S,·)") : "V(S)",
     error: t("largest |Q − Q*|"),
     policy: t("greedy value"),
+    rms: t("RMS error"),
   };
-  const measured = name === "error" || name === "policy", { colour } = data.series;
+  const measured = name === "error" || name === "policy" || name === "rms",
+    { colour } = data.series;
   const lines = measured
     ? [{ x: unpack(data.measures.episode), y: unpack(data.measures[name]), colour }]
     : episodeLines(name, data);
@@ -42,12 +47,17 @@ export function runChart(
     lines: lines.map((line) => ({ ...line, marksOutliers: name === "policy" })),
     xDomain: [0, last],
     yLabel: titles[name],
-    xLabel: data.series.width > 1 && !measured
+    xLabel: data.kind === "planner"
+      ? t("sweep")
+      : data.series.width > 1 && !measured
       ? t("episode, in groups of {count}", { count: formatCount(data.series.width) })
       : t("episode"),
   };
   if (data.optimum !== null && (name === "value" || name === "policy")) {
-    spec.reference = { value: data.optimum, label: t("optimum") };
+    spec.reference = {
+      value: data.optimum,
+      label: data.kind === "control" ? t("optimum") : t("exact value"),
+    };
   }
   const { svg } = new NamedChart({ ...spec, yDomain: usefulRange(spec, name) }, page);
   const attributes = { width, height, role: "img", "aria-label": `${spec.yLabel}, ${spec.xLabel}` };
@@ -58,7 +68,7 @@ export function runChart(
 /** A chart that can stand alone in a file. */
 export function chartFigure(
   name: ChartName,
-  frame: ChartData & Pick<Frame, "grid">,
+  frame: ChartData,
   page: Document = document,
 ): SVGElement {
   return titled(runChart(name, frame, 640, 340, { text: 13, page }), frame.grid.run_title);
@@ -92,7 +102,7 @@ export function usefulRange(
     .filter(Number.isFinite)
     .sort((one, other) => one - other);
   const isScore = name === "reward" || name === "steps";
-  const always = [reference?.value ?? NaN, name === "steps" || name === "error" ? 0 : NaN];
+  const always = [reference?.value ?? NaN, ["steps", "error", "rms"].includes(name) ? 0 : NaN];
   const whole = extent([...values, ...always]);
   let near = values;
   if (name === "policy") {

@@ -64,9 +64,17 @@ export function svgFile(svg: Element, resolve: (name: string) => string): string
   for (const side of ["width", "height"]) background.setAttribute(side, "100%");
   background.setAttribute("fill", WHITE);
   copy.insertBefore(background, copy.firstChild);
+  // A file has a <title> in place of labels, which as attributes linkedom would not escape for XML.
+  const title = svg.ownerDocument.createElementNS(SVG, "title");
+  title.textContent = copy.getAttribute("aria-label");
+  for (const each of [copy, ...copy.querySelectorAll("svg")]) each.removeAttribute("aria-label");
+  copy.insertBefore(title, copy.firstChild);
   copy.setAttribute("xmlns", SVG);
   copy.setAttribute("color", "var(--ink)");
   return copy.outerHTML
-    .replace(/var\(--([\w-]+)\)/g, (_variable, name) => name === "paper" ? WHITE : resolve(name))
+    .replace(
+      /var\(--([\w-]+)\)/g,
+      (variable, name) => name === "paper" ? WHITE : resolve(name) ?? variable,
+    )
     .replaceAll("&nbsp;", "&#160;");
 }

@@ -1,8 +1,9 @@
 /** The frame that Python sends, with names for its parts. */
+import type { Phase } from "../draw/overlay.ts";
 import type { Explanation, Frame } from "../protocol/lab.ts";
 
 export type { Frame, Inspected, Picture, Series } from "../protocol/lab.ts";
 export type Settings = Frame["settings"];
 export type Step = Explanation;
-export type Phase = "choose" | "act" | "update";
+export type { Phase };
 export type Line = Explanation[Phase][number];

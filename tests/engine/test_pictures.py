@@ -1,0 +1,93 @@
+"""What each grid shows, held against the books and against hand arithmetic."""
+
+from array import array
+from base64 import b64decode
+from math import isnan
+
+import pytest
+
+from qengine.agents import REGISTRY
+from qengine.experiments.links import DISPLAY
+from qengine.lab.frame import build_frame
+from qengine.lab.recording import final_frame
+from qengine.lab.session import Session
+
+
+def grid(link):
+    return final_frame([link])["grid"]
+
+
+def numbers(picture, key="numbers"):
+    return [value for value in array("d", b64decode(picture[key])) if not isnan(value)]
+
+
+@pytest.mark.parametrize("algo", [name for name in REGISTRY if name != "custom"])
+def test_every_algorithm_has_every_view(algo):
+    session = Session()
+    session.open(f"world=cs188-book&algo={algo}&steps=40&path=on")
+    session.settle()
+    for show in DISPLAY["show"]:
+        session.viewing.display["show"] = show
+        frame = build_frame(session)
+        for picture in [frame["grid"], *frame["beside"]]:
+            assert len(b64decode(picture["numbers"])) // 8 in (12, 48)
+            assert numbers(picture)
+            assert picture["scale"] > 0
+
+
+@pytest.mark.parametrize(
+    ("link", "top_row"),
+    [
+        ("world=aima&show=exact", [0.8116, 0.8678, 0.9178, 1]),
+        ("world=cs188-book&algo=value-iteration&sweeps=3", [0, 0.5184, 0.7848, 1]),
+        ("world=corners&algo=policy-evaluation&sweeps=2", [-1.75, -2, -2]),
+        ("world=random-walk&algo=td-prediction&show=exact", [n / 6 for n in range(1, 6)]),
+    ],
+)
+def test_state_values_are_the_books(link, top_row):
+    picture = grid(link)
+    assert numbers(picture)[: len(top_row)] == pytest.approx(top_row, abs=1e-4)
+    assert not picture["shows_agent"]
+
+
+def test_one_ruinous_move_does_not_set_the_colour_scale():
+    picture = grid("world=cliff&show=optimal")
+    assert min(numbers(picture)) == -113
+    assert picture["scale"] == 14  # From the top left corner.
+
+
+def test_every_cell_of_an_open_map_keeps_its_tied_arrows():
+    picture = grid("map=" + "/".join(["S....", *["....."] * 3, "....G"]) + "&show=optimal")
+    assert picture["arrows"] == "66664" * 4 + "22220"  # Right is 2 and down is 4.
+
+
+def test_a_world_shows_its_rewards_jumps_and_starts():
+    picture = grid("map=S../..G&rewards=0:1:-2,1:2:5&jumps=1:0:0:2:3&start=any")
+    assert sorted(picture["tags"]) == [
+        *[(0, "any", "S"), (1, "loss", "−2"), (2, "landing", "A′")],
+        *[(3, "gain", "+3"), (3, "jump", "A")],
+    ]
+    assert picture["payoffs"] == {"5": "+5"}
+
+
+def test_a_hidden_map_gives_nothing_away():
+    picture = grid("world=teleports&show=hidden")
+    assert picture["tags"] == [(12, "start", "S")]
+    assert picture["keys"] == []
+    assert "".join(picture["rows"]).count("?") == 24
+
+
+def test_a_fixed_policy_is_drawn_by_its_chances():
+    picture = grid("world=random-walk&algo=td-prediction&policy=0,0.75,0,0.25")
+    assert picture["arrows"] == "0aaaaa0"
+    assert numbers(picture, "chances") == [0, 0.75, 0, 0.25] * 5
+
+
+def test_the_steps_behind_a_return_are_drawn():
+    picture = grid("map=S..G&algo=mc-prediction&policy=rrrr&episodes=1")
+    assert picture["trail"] == [(0, 1), (1, 1), (2, 1)]
+    assert picture["marks"] == [(0, None, 1), (1, None, 1), (2, None, 1)]
+
+
+def test_an_untrained_table_is_not_said_to_have_every_arrow_right():
+    assert grid("map=S.G&show=error")["caption"].endswith("Cells with no arrow yet: 2")
