@@ -5,7 +5,7 @@ A world's settings are in `world/settings.py`, and an algorithm's own are in its
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .spec import HUGE, Spec
 from .spec import Value as Value
@@ -158,11 +158,10 @@ class Settings(WorldSettings):
         is_new = "map" in values and name not in WORLDS
         vars(self).update(vars(make_settings(values, {name: {}} if is_new else None)))
 
-    def __getattr__(self, name: str) -> Any:
-        """An algorithm's own setting that was left at its default."""
-        if (spec := SPECS.get(name.removesuffix("_"))) is None:
-            raise AttributeError(f"There is no setting named {name!r}", name=name, obj=self)
-        return spec.default
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """An algorithm's own setting."""
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("Settings never change. Make new ones with changed().")
@@ -209,7 +208,7 @@ class Settings(WorldSettings):
 
     def _checked(self, but: str = "") -> "Settings":
         for key, spec in SPECS.items():
-            if spec.check and key != but and getattr(self, _attribute(key)) != spec.default:
+            if spec.check and key != but and vars(self).get(key, spec.default) != spec.default:
                 try:
                     spec.check(self)
                 except LabError as error:

@@ -102,6 +102,12 @@ class Agent:
             here.set(action, new)
         return old, new, next_values, next_action
 
+    def rehearse(self, steps: Sequence[Experience], rates: Rates) -> None:
+        """Learn in the plain way from steps that were imagined or remembered."""
+        for step in steps:
+            Agent.learn(self, step, NO_ACTION, rates)
+        self.extra_updates += len(steps)
+
     def cut_off(self, state: int, next_action: int, rates: Rates) -> Backup | None:
         """Called when the step limit stops an episode in `state`, which is not terminal."""
         return None

@@ -30,9 +30,6 @@ class Predictions:
             self.rows[state] = Row(self.network.predict(*self.inputs[state]))
         return self.rows[state]
 
-    def nudged(self, state: int, action: int, amount: float) -> "Predictions":
-        return Predictions(self.network.nudged(*self.inputs[state], action, amount), self.inputs)
-
 
 class DQN(Agent):
     table: Predictions
@@ -60,24 +57,26 @@ class DQN(Agent):
         self.updates += 1
         self.buffer.add(step)
         self.rehearsed = self.buffer.sample(self.settings.batch, self.random)
-        table = self.table
+        network = self.table.network.copy()  # So a step that fails leaves the weights alone.
         for experience in (step, *self.rehearsed):
-            table = self.descend(table, experience, rates.gamma)
-        self.before, self.table = self.table, table  # Only now, so a step that fails leaves none.
+            self.descend(network, experience, rates.gamma)
+        self.before, self.table = self.table, Predictions(network, self.table.inputs)
         self.extra_updates += len(self.rehearsed)
         ahead = self.terminal if ended else self.target[next_state]
         old, new = self.before[state].values[action], self.table[state].values[action]
         return old, new, ahead.values, next_action
 
-    def descend(self, table: Predictions, step: Experience, gamma: float) -> Predictions:
+    def descend(self, network: Network, step: Experience, gamma: float) -> None:
         """One gradient step on the Huber loss: the squared error, but linear beyond ±1."""
         state, action, reward, next_state, ended = step
         target = reward if ended else reward + gamma * self.target[next_state].best
-        error = target - table[state].values[action]
+        y, x = self.table.inputs[state]
+        value, totals = network.output(y, x, action)
+        error = target - value
         if not abs(error) < _RUNAWAY_ERROR * self.largest_reward:
             raise Diverged(error)
         error = max(-1.0, min(1.0, error))
-        return table.nudged(state, action, self.settings.learning_rate * error)
+        network.nudge(y, x, action, self.settings.learning_rate * error, totals)
 
     def report(self, step: Step) -> Report:
         report = super().report(step)

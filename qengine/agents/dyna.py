@@ -1,5 +1,7 @@
 """Dyna-Q: build a model of the world from experience, and practise on that as well."""
 
+from math import floor
+
 from ..rules import Rates
 from ..settings import Settings
 from ..spec import Spec
@@ -16,7 +18,8 @@ class DynaQ(Agent):
         super().__init__(states, actions, settings, random)
         # For each move tried, how often each of its outcomes was seen.
         self.model: dict[tuple[int, int], dict[Experience, int]] = {}
-        self.tried: list[tuple[int, int]] = []
+        # The same counts in a list, to draw from.
+        self.tried: list[dict[Experience, int]] = []
         self.rehearsed: list[Experience] = []
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
@@ -24,22 +27,23 @@ class DynaQ(Agent):
         backup = kept(super().learn(step, next_action, rates))
         self.remember(step)
         self.rehearsed = [self.imagine() for _update in range(self.settings.planning)]
-        for imagined in self.rehearsed:
-            Agent.learn(self, imagined, next_action, rates)
-        self.extra_updates += len(self.rehearsed)
+        self.rehearse(self.rehearsed, rates)
         return backup
 
     def remember(self, step: Experience) -> None:
-        move = step[:2]
-        if move not in self.model:
-            self.model[move] = {}
-            self.tried.append(move)
-        self.model[move][step] = self.model[move].get(step, 0) + 1
+        counts = self.model.get(step[:2])
+        if counts is None:
+            counts = self.model[step[:2]] = {}
+            self.tried.append(counts)
+        counts[step] = counts.get(step, 0) + 1
 
     def imagine(self) -> Experience:
         """Any move tried so far, with an outcome drawn by how often it happened."""
-        counts = self.model[self.tried[int(self.random() * len(self.tried))]]
-        ticket = int(self.random() * sum(counts.values()))
+        counts, luck = self.tried[floor(self.random() * len(self.tried))], self.random()
+        if len(counts) == 1:
+            [step] = counts
+            return step
+        ticket = luck * sum(counts.values())
         for step in counts:
             ticket -= counts[step]
             if ticket < 0:

@@ -14,7 +14,7 @@ Unit = list[float]
 
 
 class Network:
-    """One hidden layer, each unit a weighted sum clipped to ±1. Learning gives a new network."""
+    """One hidden layer, each unit a weighted sum clipped to ±1."""
 
     def __init__(self, units: list[Unit], biases: list[float]) -> None:
         self.units = units
@@ -45,11 +45,28 @@ class Network:
             left += to_left * activity
         return [up, right, down, left]
 
+    def copy(self) -> "Network":
+        return Network([unit[:] for unit in self.units], self.biases[:])
+
     def nudged(self, y: float, x: float, action: int, amount: float) -> "Network":
-        """Every weight moved by `amount` times the gradient of this action's output."""
-        units, to_action = [unit[:] for unit in self.units], 3 + action
-        for unit in units:
+        """A copy, after `nudge`."""
+        network = self.copy()
+        network.nudge(y, x, action, amount, self.output(y, x, action)[1])
+        return network
+
+    def output(self, y: float, x: float, action: int) -> tuple[float, list[float]]:
+        """One action's value, and each unit's weighted sum on the way to it."""
+        value, totals, to_action = self.biases[action], [], 3 + action
+        for unit in self.units:
             total = unit[0] * y + unit[1] * x + unit[2]
+            value += unit[to_action] * (1.0 if total > 1.0 else -1.0 if total < -1.0 else total)
+            totals.append(total)
+        return value, totals
+
+    def nudge(self, y: float, x: float, action: int, amount: float, totals: list[float]) -> None:
+        """Move every weight by `amount` times the gradient of this action's output."""
+        to_action = 3 + action
+        for unit, total in zip(self.units, totals, strict=True):
             if total > 1.0:
                 unit[to_action] += amount
             elif total < -1.0:
@@ -60,6 +77,4 @@ class Network:
                 unit[1] += blame * x
                 unit[2] += blame
                 unit[to_action] += amount * total
-        biases = self.biases[:]
-        biases[action] += amount
-        return Network(units, biases)
+        self.biases[action] += amount

@@ -1,6 +1,7 @@
 """Experience replay: keep recent steps, and learn from them again."""
 
 from collections import Counter
+from math import floor
 
 from ..rules import Rates
 from ..settings import Settings
@@ -30,8 +31,8 @@ class Buffer:
             self.oldest = (self.oldest + 1) % self.capacity
 
     def sample(self, count: int, random: Random) -> list[Experience]:
-        steps = self.steps
-        return [steps[int(random() * len(steps))] for _draw in range(count)] if steps else []
+        steps, size = self.steps, len(self.steps)
+        return [steps[floor(random() * size)] for _draw in range(count)] if steps else []
 
     def describe(self, report: Report, replayed: list[Experience]) -> Report:
         text = translatable("Steps replayed: {count}, from a buffer of {size}.")
@@ -50,9 +51,7 @@ class Replay(Agent):
         backup = kept(super().learn(step, next_action, rates))
         self.buffer.add(step)
         self.rehearsed = self.buffer.sample(self.settings.planning, self.random)
-        for remembered in self.rehearsed:
-            Agent.learn(self, remembered, next_action, rates)
-        self.extra_updates += len(self.rehearsed)
+        self.rehearse(self.rehearsed, rates)
         return backup
 
     def report(self, step: Step) -> Report:

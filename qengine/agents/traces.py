@@ -29,43 +29,53 @@ class Traces(Agent):
         on_policy: bool = False,
     ) -> None:
         super().__init__(states, actions, settings, random, rule, on_policy)
-        self.trace: dict[tuple[int, int], float] = {}
-        # The trace as the last update used it, and whether that update cut it. Only for display.
-        self.used = self.trace
-        self.was_cut = False
+        # The moves in the trace, oldest first, and the share of a change that each one gets.
+        self.moves: list[tuple[int, int]] = []
+        self.shares: list[float] = []
+        self.was_cut = self.starts_afresh = False
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Update this move, then pass a fading share of the change to the earlier ones."""
         state, action = move = step[:2]
         # What follows a detour says nothing about the greedy play that came before it.
         self.was_cut = not self.on_policy and action not in self.table[state].greedy
-        earlier = {} if self.was_cut else self.trace
+        if self.was_cut or self.starts_afresh:
+            self.moves, self.shares, self.starts_afresh = [], [], False
         old, new, _values, _action = backup = kept(super().learn(step, next_action, rates))
-        change, fade = new - old, rates.gamma * self.settings.lambda_
-        trace = {past: share for past, was in earlier.items() if (share := was * fade) >= FAINTEST}
-        trace.pop(move, None)
-        if change:
-            for (past_state, past_action), share in trace.items():
+        fade = rates.gamma * self.settings.lambda_
+        moves, shares = self.moves, [share * fade for share in self.shares]
+        while shares and shares[0] < FAINTEST:
+            del moves[0], shares[0]
+        if move in moves:
+            at = moves.index(move)
+            del moves[at], shares[at]
+        if change := new - old:
+            for (past_state, past_action), share in zip(moves, shares, strict=True):
                 row = self.table[past_state]
                 row.set(past_action, row.values[past_action] + share * change)
-        self.extra_updates += len(trace)
-        trace[move] = 1.0
-        self.trace = self.used = trace
+        self.extra_updates += len(moves)
+        moves.append(move)
+        shares.append(1.0)
+        self.shares = shares
         return backup
 
     def end_episode(self) -> None:
-        self.trace = {}
+        self.starts_afresh = True  # Until the next step, the lab still shows this trace.
+
+    @property
+    def trace(self) -> dict[tuple[int, int], float]:
+        return dict(zip(self.moves, self.shares, strict=True))
 
     def report(self, step: Step) -> Report:
         if self.was_cut:
             line = Line(translatable("The move was not greedy, so the trace was cut."))
         else:
             text = translatable("Earlier moves that share the change: {count}.")
-            line = Line(text, count=len(self.used) - 1)
-        return super().report(step).also(line, self.used, _("in the trace"))
+            line = Line(text, count=len(self.moves) - 1)
+        return super().report(step).also(line, self.trace, _("in the trace"))
 
     def insides(self, states: list[int], rates: Rates) -> list[Inside]:
-        return [Inside(_("The trace"), self.used)]
+        return [Inside(_("The trace"), self.trace)]
 
 
 LAMBDA = Spec(

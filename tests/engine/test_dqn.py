@@ -61,7 +61,7 @@ def test_an_update_descends_the_huber_loss_toward_the_target_network(reward, end
         error = abs(target - network.predict(*inputs[8])[1])
         return error**2 / 2 if error < 1 else error - 0.5
 
-    agent.descend((8, 1, reward, 9, ended), 0.9)
+    agent.descend(agent.table.network, (8, 1, reward, 9, ended), 0.9)
     expected = [-run.settings.learning_rate * slope for slope in numerical_gradient(before, huber)]
     assert change(before, agent.table.network) == approx(expected, abs=1e-8)
 

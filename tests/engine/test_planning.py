@@ -9,7 +9,7 @@ import pytest
 from qengine import NoOptimum, optimal_q
 from qengine.planning.evaluation import finish, value_from_start
 from qengine.planning.optimum import plan, sweep
-from qengine.world.presets import make_settings
+from qengine.settings import make_settings
 from tests.engine.oracles import exact_q, random_map, world_of
 
 

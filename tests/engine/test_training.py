@@ -78,7 +78,9 @@ def test_traces_clear_when_an_episode_ends_or_is_cut_off(algo, limit):
     run.advance(2)
     assert run.agent.trace
     run.advance(until_episode=1)
-    assert (run.agent.trace, run.last_step.cut_off) == ({}, limit == 3)
+    assert run.last_step.cut_off == (limit == 3)
+    run.advance(1)
+    assert run.agent.trace == {(run.last_step.state, run.last_step.action): 1}
 
 
 @pytest.mark.parametrize("world", ["slippery", "cliff", "noisy"])
