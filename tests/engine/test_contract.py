@@ -134,15 +134,22 @@ def other_value(key, value):
     spec = SPECS[key]
     if spec.kind == "text":
         return {"policy": "0.4,0.4,0.1,0.1", "explore": "ucb" if value != "ucb" else "softmax"}[key]
-    return {"theta": 0.3, "target_sync": 3, "buffer": 3, "eval_sweeps": 2, "limit": 5}.get(
-        key, value + 1 if spec.kind == "whole" else value / 2 or 0.15
-    )
+    return {
+        "epsilon_min": 0.45,
+        "theta": 0.3,
+        "target_sync": 3,
+        "buffer": 3,
+        "eval_sweeps": 2,
+        "limit": 5,
+    }.get(key, value + 1 if spec.kind == "whole" else value / 2 or 0.15)
 
 
 def test_a_setting_changes_its_run_exactly_if_it_is_said_to(settings):
     def outcome(given):
         run = Run(given)
-        run.advance(1300 if given.algo == "policy-iteration" else 90 if given.algo == "dqn" else 400)
+        run.advance(
+            1300 if given.algo == "policy-iteration" else 90 if given.algo == "dqn" else 400
+        )
         return everything(run)
 
     settings = settings.changed({"epsilon_decay": 0.9, "epsilon": 0.5})
