@@ -72,8 +72,8 @@ def _rows_in(line: str) -> list[str | list[str]]:
 def _spaces_are_floor(rows: list[str]) -> bool:
     """They are inside a frame of walls, unless they only set every tile apart from the next."""
     sets_apart = all(max(map(len, row.split())) == 1 and "  " not in row for row in rows)
-    same_length = len({len(row) for row in rows}) == 1
-    return same_length and not sets_apart and all(row[0] == row[-1] == WALL for row in rows)
+    is_framed = all(row[0] == row[-1] == WALL and "\t" not in row for row in rows)
+    return is_framed and not sets_apart and len({len(row) for row in rows}) == 1
 
 
 def _check_shape(rows: list[list[str]]) -> None:
