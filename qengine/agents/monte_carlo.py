@@ -7,7 +7,7 @@ from ..text.wording import _, translatable
 from ..world import Random
 from .algorithm import Algorithm
 from .base import Agent, Backup, Experience
-from .report import Entry, Report, Step, return_report
+from .report import Entry, Report, Step, return_report, way_of
 
 
 class MonteCarlo(Agent):
@@ -47,7 +47,7 @@ class MonteCarlo(Agent):
     def report(self, step: Step) -> Report:
         if not self.credited:
             text = translatable("No update until the episode is over. Steps waiting: {count}.")
-            return Report([Line(text, count=len(self.waiting))], trail=_cells(self.waiting))
+            return Report([Line(text, count=len(self.waiting))], trail=way_of(self.waiting))
         entries: list[Entry] = [
             (s, a if self.holds == "q" else None) for s, a, *_r in self.credited
         ]
@@ -58,16 +58,11 @@ class MonteCarlo(Agent):
             text = translatable("{target} is the return that followed, from {cell} to the end.")
         target = report.lines[0].values["target"]
         report.lines.append(Line(text, target=target, cell=Cell(entries[0][0])))
-        report.trail = _cells(self.credited)
+        report.trail = way_of(self.credited)
         text = translatable("Later steps, each updated toward its own return: {count}.")
         return report.also(
             Line(text, count=len(entries) - 1), dict.fromkeys(entries, 1.0), _("updated")
         )
-
-
-def _cells(steps: list[Experience]) -> list[int]:
-    """The end of the way that these steps took: as much as can be drawn."""
-    return [step[0] for step in steps[-200:]] + [steps[-1][3]]
 
 
 ALGORITHM = Algorithm(

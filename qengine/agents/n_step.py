@@ -10,7 +10,7 @@ from ..text.wording import _, translatable
 from ..world import Random
 from .algorithm import Algorithm
 from .base import Agent, Backup, Experience
-from .report import Entry, Report, Step, return_report
+from .report import Entry, Report, Step, return_report, way_of
 
 
 class NStepSarsa(Agent):
@@ -55,7 +55,7 @@ class NStepSarsa(Agent):
         if not self.made:
             text = translatable("No update yet: {count} of {n} steps are in.")
             line = Line(text, count=len(self.waiting), n=self.settings.n)
-            return Report([line], trail=_cells(list(self.waiting)))
+            return Report([line], trail=way_of(list(self.waiting)))
         steps, ahead, target = self.made[0]
         total = _return_line([each[2] for each in steps], ahead, step.rates.gamma)
         report = return_report(steps[0][:2], step.old, total.values["target"], step.rates)
@@ -63,14 +63,10 @@ class NStepSarsa(Agent):
         report.target = target
         text = translatable("That is for going {action} at {cell}. Steps since: {count}.")
         line = Line(text, action=Move(steps[0][1]), cell=Cell(steps[0][0]), count=len(steps))
-        report.trail, report.next_value = _cells(steps), ahead
+        report.trail, report.next_value = way_of(steps), ahead
         report.read = [] if step.outcome.ended else [(step.outcome.next_state, step.next_action)]
         flushed: dict[Entry, float] = {behind[0][:2]: 1.0 for behind, *_rest in self.made[1:]}
         return report.also(line, flushed, _("updated"))
-
-
-def _cells(steps: list[Experience]) -> list[int]:
-    return [step[0] for step in steps] + [steps[-1][3]]
 
 
 def _return_line(rewards: list[float], ahead: float, gamma: float) -> Line:

@@ -12,18 +12,19 @@ from .base import Agent, Backup, Experience, kept
 from .dyna import PLANNING
 from .report import Inside, Report, Step
 
-Move = tuple[int, int]
+# A state and an action.
+Pair = tuple[int, int]
 
 
 class Queue:
     """Moves by priority. Of equal ones, the lowest state and action comes first."""
 
     def __init__(self) -> None:
-        self.priorities: dict[Move, float] = {}
+        self.priorities: dict[Pair, float] = {}
         # A move whose priority was raised leaves its old entry behind, to be skipped.
-        self._heap: list[tuple[float, Move]] = []
+        self._heap: list[tuple[float, Pair]] = []
 
-    def offer(self, move: Move, priority: float) -> None:
+    def offer(self, move: Pair, priority: float) -> None:
         if priority > self.priorities.get(move, 0.0):
             self.priorities[move] = priority
             heappush(self._heap, (-priority, move))
@@ -31,7 +32,7 @@ class Queue:
             self._heap = [(-waiting, each) for each, waiting in self.priorities.items()]
             heapify(self._heap)
 
-    def pop(self) -> Move:
+    def pop(self) -> Pair:
         while True:
             negated, move = heappop(self._heap)
             if self.priorities.get(move) == -negated:
@@ -43,11 +44,11 @@ class PrioritisedSweeping(Agent):
     def __init__(self, states: int, actions: int, settings: Settings, random: Random) -> None:
         super().__init__(states, actions, settings, random)
         # For each move tried, how often each of its outcomes was seen.
-        self.model: dict[Move, dict[Experience, int]] = {}
+        self.model: dict[Pair, dict[Experience, int]] = {}
         # For each state, the moves that were seen to lead there.
-        self.leads_to: dict[int, dict[Move, None]] = {}
+        self.leads_to: dict[int, dict[Pair, None]] = {}
         self.queue = Queue()
-        self.swept: list[Move] = []
+        self.swept: list[Pair] = []
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Learn from the real step, then from up to `planning` moves off the queue."""
@@ -68,7 +69,7 @@ class PrioritisedSweeping(Agent):
         self.extra_updates += len(self.swept)
         return backup
 
-    def target(self, move: Move, rates: Rates) -> float:
+    def target(self, move: Pair, rates: Rates) -> float:
         """The mean target over the outcomes seen, so that slippery ground is no surprise."""
         total, seen = 0.0, 0
         for (_state, _action, reward, next_state, ended), count in self.model[move].items():
@@ -76,7 +77,7 @@ class PrioritisedSweeping(Agent):
             total, seen = total + count * (reward + rates.gamma * ahead), seen + count
         return total / seen
 
-    def spread_from(self, move: Move, rates: Rates) -> None:
+    def spread_from(self, move: Pair, rates: Rates) -> None:
         """Queue this move and those that lead to its state, each by the size of its error."""
         for state, action in (move, *self.leads_to.get(move[0], ())):
             error = self.target((state, action), rates) - self.table[state].values[action]

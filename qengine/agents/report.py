@@ -11,7 +11,9 @@ from ..table import Row
 from ..text.lines import Line, Move, adding_up
 from ..text.wording import translatable
 from ..world import Outcome
+from ..world.model import Experience
 
+_LONGEST_TRAIL = 200
 # A value that a learner keeps: a state and an action, or a state and None for V(state).
 Entry = tuple[int, int | None]
 
@@ -82,6 +84,11 @@ class Inside(NamedTuple):
 
 def by_move(rows: Iterable[Sequence[float]]) -> dict[Entry, float]:
     return {(state, a): value for state, row in enumerate(rows) for a, value in enumerate(row)}
+
+
+def way_of(steps: Sequence[Experience]) -> list[int]:
+    """The states along these steps, or along as many of the last ones as can be drawn."""
+    return [step[0] for step in steps[-_LONGEST_TRAIL:]] + [steps[-1][3]]
 
 
 def td_numbers(old: float, reward: float, next_value: float, rates: Rates) -> dict[str, float]:
