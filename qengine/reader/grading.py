@@ -13,17 +13,17 @@ from numbers import Real
 from random import Random as Generator
 from typing import Any, TypedDict
 
+from ..experiments.links import read_link
 from ..text.mistake import details_of
 from ..text.wording import _
 from ..training import RunStopped
-from . import run_code
 from .limits import console
 from .mistakes import CodeError, brief
 from .program import GIVEN_NAMES, Program, first_line
+from .trial import try_run
 
 ANSWER_TRIES = 4000
 REFERENCE_TRIES = 40_000
-TRIAL_STEPS = 2000
 # A correct answer strays this many standard errors about once in a million comparisons.
 _MOST_STANDARD_ERRORS = 5
 _MOST_SHOWN_OUTCOMES = 6
@@ -136,7 +136,7 @@ def attempt(source: str, cases: list[str], by_chance: bool, trial: str | None) -
             yield {"result": Case(text).result(program, ANSWER_TRIES if by_chance else None)}
         if trial is not None:
             printed = console.read_back()
-            run_code(source, trial, steps=TRIAL_STEPS).q  # noqa: B018 (the table may be unreadable)
+            try_run(source, read_link(trial).experiment.settings)
             console.clear()
             console.write(printed)
         yield {}

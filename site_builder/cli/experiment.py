@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -108,8 +108,10 @@ def show_code(code: str) -> None:
     print(printable(code), file=sys.stderr)
 
 
-def code_settings(code: Path | None) -> dict[str, str]:
-    return {"algo": "custom", "code": read_text(code)} if code else {}
+def code_settings(code: Path | None) -> Mapping[str, object]:
+    from qengine.reader import own_code
+
+    return own_code(read_text(code)) if code else {}
 
 
 def is_comparison(words: list[str]) -> bool:

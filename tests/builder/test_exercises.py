@@ -1,6 +1,6 @@
 import pytest
 
-from qengine import LabError
+from qengine import LabError, run
 from qengine.reader import run_code
 from qengine.reader.grading import grade
 from site_builder.build import render_content
@@ -30,8 +30,7 @@ OTHER_CORRECT_ANSWERS = {
     + "    if random.random() < e: return random.randint(0, 3)\n"
     + "    return max(range(4), key=lambda a: (v[a], random.random()))",
     "terminal": "target = lambda r, values, done, g: r + g * max(values) * (not done)",
-    "sarsa": "on_policy = True\n"
-    + RULE
+    "sarsa": RULE
     + "    return q * (1 - k.alpha) + k.alpha * r + k.alpha * k.gamma * nxt.values[a]",
     "expected-sarsa": RULE
     + "    e, best = k.epsilon, nxt.greedy\n"
@@ -90,7 +89,7 @@ def test_each_known_slip_gets_its_own_explanation(lesson):
     exercises, keys = lesson
     for name, exercise in exercises.items():
         for wrong in exercise.wrong:
-            assert grade(wrong.source(exercise.solution), keys[name])["why"] == wrong.why
+            assert grade(wrong.source(exercise.solution), keys[name]).get("why", "") == wrong.why
 
 
 def test_an_error_or_a_missing_function_is_reported(lesson):
@@ -108,6 +107,15 @@ def test_an_answer_that_the_lab_would_refuse_does_not_pass(lesson):
     with pytest.raises(LabError) as refusal:
         run_code(as_float)
     assert grade(as_float, keys["epsilon-greedy"])["error"]["reason"] in str(refusal.value)
+
+
+def test_a_passing_answer_to_sarsa_is_sarsa_in_the_lab(lesson):
+    exercises, keys = lesson
+    unsaid = exercises["sarsa"].solution.replace("on_policy = True", "")
+    assert grade(unsaid, keys["sarsa"]) == {"passed": len(keys["sarsa"]["cases"])}
+    assert run_code(unsaid, episodes=50).q == run(algo="sarsa", episodes=50).q
+    denied = exercises["sarsa"].solution.replace("True", "False")
+    assert "on_policy" in grade(denied, keys["sarsa"])["error"]["reason"]
 
 
 def test_the_bug_shows_on_the_grid_and_the_fix_learns(lesson):

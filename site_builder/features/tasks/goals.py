@@ -10,6 +10,7 @@ from markupsafe import Markup
 from pydantic import BeforeValidator, Field
 
 from qengine import LabError, write_link
+from qengine.agents.course import course
 from qengine.experiments.links import read_typed
 from qengine.experiments.result import DEFAULT_EPISODES
 from qengine.settings import setting_key
@@ -62,7 +63,7 @@ class Tasks(Shelf[Task]):
         def judged(id: str, key: str) -> Judgement:
             goal, link = self._goal(id), self._link(id, key)
             try:
-                return cached("tasks", [engine, goal, link], lambda: judge(goal, link))
+                return cached("tasks", [engine, course(), goal, link], lambda: judge(goal, link))
             except LabError as error:
                 raise self.place(id, "goals" if key == "setup" else key).error(str(error)) from None
 
