@@ -7,9 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .spec import HUGE, Spec
+from .spec import HUGE, Spec, parse_in_range
 from .spec import Value as Value
-from .spec import parse_in_range as parse_in_range
 from .text.errors import LabError, quote, suggest
 from .text.numbers import write_number
 from .text.wording import _, translatable

@@ -23,7 +23,7 @@ from . import (
 )
 from .algorithm import Algorithm
 from .base import Agent, Backup, Experience
-from .registry import REGISTRY, create_agent, register
+from .registry import REGISTRY, algorithm_of, create_agent, register
 from .report import Inside, Report, Step
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "Report",
     "Spec",
     "Step",
+    "algorithm_of",
     "create_agent",
     "register",
 ]

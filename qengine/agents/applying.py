@@ -7,7 +7,7 @@ from ..settings import SPECS, Settings, make_settings, tidy_key
 from ..text.errors import LabError
 from ..text.wording import _
 from ..world.presets import Worlds, world_names
-from .registry import REGISTRY
+from .registry import REGISTRY, name_of_kind
 
 # A reader's code that builds on a built-in learner reads that learner's settings.
 _BORROWED = re.compile(r"qengine\.agents\.\w+ import ([\w, ]+)")
@@ -15,7 +15,7 @@ _BORROWED = re.compile(r"qengine\.agents\.\w+ import ([\w, ]+)")
 
 def uses(settings: Settings, key: str) -> bool:
     """Whether the algorithm reads this setting at all."""
-    if settings.algo in SPECS[key].algorithms:
+    if {settings.algo, name_of_kind(settings)} & {*SPECS[key].algorithms}:
         return True
     if settings.algo != "custom":
         return False

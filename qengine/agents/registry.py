@@ -1,5 +1,7 @@
 """The algorithms that can be run, and through them the settings that exist."""
 
+import re
+
 from ..settings import ALGORITHMS, SPECS, Settings
 from ..world import Environment, Random
 from .algorithm import EPISODES, EPSILON, TABLE, Algorithm
@@ -8,6 +10,7 @@ from .exploring import EXPLORING
 
 REGISTRY: dict[str, Algorithm] = {}
 _FOR_EVERY = [key for key in SPECS if key not in (*EPISODES, *TABLE, *EPSILON)]
+_LIKE = re.compile(r"""^like *= *["']([\w-]+)""", re.MULTILINE)
 SPECS.update(EXPLORING)
 
 
@@ -26,6 +29,16 @@ def unregister(name: str) -> None:
             spec.algorithms.remove(name)
         if not spec.algorithms:
             del SPECS[key]
+
+
+def name_of_kind(settings: Settings) -> str:
+    """The algorithm's name or, for a reader's edited copy, that of the one it says it is like."""
+    like = settings.algo == "custom" and _LIKE.search(settings.code)
+    return like[1] if like and like[1] in REGISTRY else settings.algo
+
+
+def algorithm_of(settings: Settings) -> Algorithm:
+    return REGISTRY[name_of_kind(settings)]
 
 
 def create_agent(world: Environment, settings: Settings, random: Random) -> Agent:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..agents.applying import check_typed
 from ..agents.course import with_course, without_course
 from ..agents.custom import MAX_CODE_LENGTH
@@ -117,7 +117,7 @@ def _read_length(other: Mapping[str, str], settings: Settings) -> tuple[int | No
     }
     if len(given) > 1:
         raise LabError(_("Give {one} or {other}, not both.", one=min(given), other=max(given)))
-    if "sweeps" in given and REGISTRY[settings.algo].kind != "planner":
+    if "sweeps" in given and algorithm_of(settings).kind != "planner":
         fix = _("Only a planner sweeps. Add algo=value-iteration, or give episodes.")
         raise LabError(fix).about("sweeps")
     return given.get("episodes", given.get("sweeps")), given.get("steps")
@@ -125,7 +125,7 @@ def _read_length(other: Mapping[str, str], settings: Settings) -> tuple[int | No
 
 def _check_events(settings: Settings, events: Sequence[Event]) -> None:
     """Refuse now what would fail part of the way through."""
-    if not REGISTRY[settings.algo].can_be_driven and any(event.key == MOVE for event in events):
+    if not algorithm_of(settings).can_be_driven and any(event.key == MOVE for event in events):
         raise cannot_drive()
     of_world = (event for event in events if event.key in WORLD_KEYS)
     for _step, together in groupby(of_world, key=lambda event: event.step):
@@ -161,7 +161,7 @@ def settings_pairs(settings: Settings) -> dict[str, str]:
 
 
 def progress_pairs(experiment: Experiment) -> dict[str, str]:
-    unit = "sweeps" if REGISTRY[experiment.settings.algo].kind == "planner" else "episodes"
+    unit = "sweeps" if algorithm_of(experiment.settings).kind == "planner" else "episodes"
     counts = {unit: experiment.episodes, "steps": experiment.steps}
     given = {key: str(count) for key, count in counts.items() if count is not None}
     return write_events(experiment.events) | given

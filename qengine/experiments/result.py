@@ -3,14 +3,14 @@
 from contextlib import suppress
 from math import fsum
 
-from ..agents import REGISTRY, create_agent
+from ..agents import algorithm_of, create_agent
 from ..agents.algorithm import grid_only
 from ..agents.applying import idle_keys, idle_note
 from ..notebook import Shown
 from ..planning.evaluation import finish
 from ..planning.greedy import Path, greedy_path, greedy_value, policy_text, read_table
 from ..planning.optimum import NoOptimum, Optimum, QTable, plan
-from ..settings import Settings, has_edited_map
+from ..settings import ALGORITHMS, Settings, has_edited_map
 from ..text.errors import LabError
 from ..text.numbers import format_number
 from ..text.wording import _, translatable
@@ -114,7 +114,7 @@ class Result(Shown):
     @property
     def exact_v(self) -> Values | None:
         """What `v` should come to: the values of a fixed `policy`, or else the optimal ones."""
-        if not REGISTRY[self.settings.algo].evaluates_policy:
+        if not algorithm_of(self.settings).evaluates_policy:
             return self.optimal_v
         with suppress(NoOptimum):
             return finish(exact_values(self.world, self.settings))
@@ -174,10 +174,10 @@ class Result(Shown):
         }
 
     def __repr__(self) -> str:
-        settings, algorithm = self.settings, REGISTRY[self.settings.algo]
+        settings, algorithm = self.settings, algorithm_of(self.settings)
         given = self.experiment.settings
         names = {
-            "algorithm": _(algorithm.title),
+            "algorithm": _(ALGORITHMS[settings.algo]),
             "world": _("a custom map") if has_edited_map(given) else settings.world,
             "episodes": f"{self.run.episode:,}",
             "steps": f"{self.total_steps:,}",
@@ -212,7 +212,7 @@ class Result(Shown):
     def _of_control(self) -> list[str]:
         value, optimum = format_number(self.start_value, 6), self._optimum()
         lines = [self.policy, "", self.path.describe()]
-        if self.run.agent.holds == "q" and REGISTRY[self.settings.algo].kind == "control":
+        if self.run.agent.holds == "q" and algorithm_of(self.settings).kind == "control":
             lines.append(_("max Q(S,·): {value}", value=value))
         else:
             lines.append(_("V(S):       {value}", value=value))

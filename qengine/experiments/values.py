@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import fsum, isfinite, sqrt
 
-from ..agents import REGISTRY, Agent
+from ..agents import Agent, algorithm_of
 from ..planning.evaluation import Work, evaluate
 from ..planning.optimum import NoOptimum, plan
 from ..settings import Settings
@@ -31,7 +31,7 @@ def state_values(world: GridWorld, agent: Agent) -> Values:
 
 def exact_values(world: GridWorld, settings: Settings) -> Work[Values]:
     """What the algorithm's values should come to: those of `policy`, or else the optimal ones."""
-    if not REGISTRY[settings.algo].evaluates_policy:
+    if not algorithm_of(settings).evaluates_policy:
         return by_cell(world, (yield from plan(world, settings.gamma)).v)
     chances = policy_chances(settings.policy, world.states, world.actions)
     policy = {state: dict(enumerate(chances[state])) for state in world.acting}

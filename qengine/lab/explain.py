@@ -31,8 +31,6 @@ class Explanation(TypedDict):
     # The values that went into its target, and the states that it reaches along.
     read: list[Entry]
     trail: list[int]
-    # The actions in the next cell whose values went into the target.
-    valued: list[int]
     u: float | None
     epsilon: float
     reward: float
@@ -65,7 +63,6 @@ def explain(world: GridWorld, agent: Agent, step: Step) -> Explanation:
         "updated": report.updated,
         "read": report.read,
         "trail": report.trail,
-        "valued": [a for at, a in report.read if at == outcome.next_state and a is not None],
         "u": u,
         "epsilon": epsilon,
         "reward": outcome.reward,

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from random import Random as Generator
 
-from ..agents import REGISTRY, Agent, Step, create_agent
+from ..agents import Agent, Step, algorithm_of, create_agent
 from ..agents.base import NO_ACTION
 from ..rules import Rates
 from ..settings import Schedule, Settings, live_key
@@ -136,7 +136,7 @@ class Run:
         self.advance(1)
 
     def check_drivable(self) -> None:
-        if self.agent.on_policy or not REGISTRY[self.settings.algo].can_be_driven:
+        if self.agent.on_policy or not algorithm_of(self.settings).can_be_driven:
             raise cannot_drive()
 
     def _train(self, last_step: int, last_episode: int) -> None:

@@ -5,16 +5,9 @@ import re
 from ..text.errors import LabError, quote
 from ..text.numbers import parse_number, write_number
 from ..text.wording import _
-from .tiles import CLIFF as CLIFF
-from .tiles import EXIT as EXIT
-from .tiles import FLOOR as FLOOR
-from .tiles import GOAL as GOAL
-from .tiles import PIT as PIT
-from .tiles import START as START
-from .tiles import TILES, WALL
+from .tiles import EXIT, FLOOR, GOAL, PIT, START, TILES, WALL
 
 MAX_SIDE = 50
-TERMINALS = (GOAL, EXIT, PIT)  # TEMPORARY
 
 # Other people's letters, and the ellipsis that word processors make of three dots.
 _SPELLINGS = str.maketrans({"F": FLOOR, "H": PIT, "X": WALL, "…": FLOOR * 3})

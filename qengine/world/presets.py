@@ -1,7 +1,7 @@
 """Named worlds. The built-in ones are part of link format 1 and never change."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..text.errors import LabError, quote, suggest
 from ..text.wording import _, translatable
@@ -249,9 +249,3 @@ _ABOUT = {
         translatable("Near or far, and along the cliff or around it."),
     ),
 }
-
-
-def __getattr__(name: str) -> "Any":  # TEMPORARY
-    from importlib import import_module
-
-    return getattr(import_module("qengine.settings"), name)

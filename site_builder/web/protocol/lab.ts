@@ -96,7 +96,6 @@ export type Explanation = {
   updated: Array<[number, number | null]>;
   read: Array<[number, number | null]>;
   trail: Array<number>;
-  valued: Array<number>;
   u: number | null;
   epsilon: number;
   reward: number;
