@@ -137,14 +137,15 @@ class Session:
 
     def work(self, seconds: float = SLICE_SECONDS) -> None:
         """Spend about this long on the job and on planning, which gets a share when both wait."""
-        start, job = perf_counter(), self.transport.job
-        planning_ends = start + seconds * (1 if not job else 0.05 if job.kind == "seek" else 0.2)
+        start, transport = perf_counter(), self.transport
+        share = 0.05 if transport.is_seeking else 0.2 if transport.job else 1
+        planning_ends = start + seconds * share
         exact = self.exact
         while perf_counter() < planning_ends and not exact.is_done:
             exact.work()
         while perf_counter() < planning_ends and (unscored := self._unscored()):
             self._solver.work_on(unscored)
-        self.transport.work(start + seconds)
+        transport.work(start + seconds)
 
     def settle(self) -> None:
         """Finish all work. Only for jobs that have an end."""

@@ -13,7 +13,7 @@ from ..training import FOREVER, Run, RunStopped
 from .timeline import Timeline
 
 SLICE_SECONDS = 0.016
-_CHECKPOINT_SECONDS = 0.5
+_CHECKPOINT_SECONDS = 0.2
 _WORK_PER_CHECKPOINT = 50
 _WAIT_SECONDS, _WAIT_STEPS = 0.25, 100_000
 _LARGEST_CHUNK = 16_384
@@ -50,6 +50,10 @@ class Transport:
         self.timeline, self._pacer = timeline, Pacer(timeline)
         self.job: Job | None = None
         self.notice = ""
+
+    @property
+    def is_seeking(self) -> bool:
+        return self.job is not None and self.job.kind == "seek"
 
     @property
     def is_worth_keeping(self) -> bool:
@@ -104,7 +108,7 @@ class Transport:
 
     def rest(self) -> None:
         """Pause, unless the lab is on its way to a run that was asked for."""
-        if self.job and self.job.kind != "seek":
+        if not self.is_seeking:
             self.job = None
 
     def back(self) -> None:

@@ -17,8 +17,6 @@ from ..text.wording import use_translations
 from ..world.presets import Worlds
 from .lab import Controller
 
-worlds: Worlds = {}
-
 
 class Bridge:
     def __init__(self) -> None:
@@ -50,13 +48,8 @@ class Bridge:
     def _command(self, name: str) -> Callable[..., Any]:
         feature, _dot, method = name.rpartition(".")
         if feature:
-            try:
-                module = import_module(f"{__package__}.{feature}")
-            except ModuleNotFoundError:
-                module = import_module(f"qengine.{feature}")
-            if hasattr(module, "COMMANDS"):
-                return module.COMMANDS[method]  # type: ignore[no-any-return]
             if feature not in self._features:
+                module = import_module(f"{__package__}.{feature}")
                 self._features[feature] = module.Commands(self._worlds)
             found: Callable[..., Any] = getattr(self._features[feature], method)
             return found
@@ -67,7 +60,6 @@ class Bridge:
 
     def _configure(self, strings: dict[str, str], worlds: Worlds) -> None:
         use_translations(strings)
-        globals()["worlds"] = worlds
         self._worlds, self._lab, self._features = worlds, None, {}
 
     def _result(self, link: str) -> dict[str, Any]:

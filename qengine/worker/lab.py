@@ -44,7 +44,7 @@ class Controller:
             *(self.q_table_csv, self.episodes_csv, self.archive),
         )
         self._sent: Mapping[str, object] = {}
-        self._frame_due = 0.0
+        self._frame_due = self._archive_due = 0.0
 
     def act(self, name: str, /, **arguments: Any) -> FrameChanges:
         transport = self.session.transport
@@ -80,8 +80,14 @@ class Controller:
 
     def archive(self, whole: bool) -> str | None:
         """Checkpoints for `open`, after a reload. None if replaying would do as well."""
-        transport = self.session.transport
-        return write_archive(transport.timeline, whole) if transport.is_worth_keeping else None
+        transport, started = self.session.transport, perf_counter()
+        is_due = not transport.job or (not transport.is_seeking and started > self._archive_due)
+        if not (is_due and transport.is_worth_keeping):
+            return None
+        archive = write_archive(transport.timeline, whole)
+        if not whole:
+            self._archive_due = started + _WORK_PER_FRAME * (perf_counter() - started)
+        return archive
 
     def saved_file(self) -> str:
         return write_saved(self.session.transport.experiment, self.session.viewing.display)
@@ -102,5 +108,7 @@ class Controller:
         frame = build_frame(self.session)
         changes, self._sent = changes_between(self._sent, frame), frame
         now = perf_counter()
-        self._frame_due = now + min(0.5, max(_FRAME_SECONDS, _WORK_PER_FRAME * (now - started)))
+        rest = min(0.5, max(_FRAME_SECONDS, _WORK_PER_FRAME * (now - started)))
+        # On the way to a link's run, only the end is waited for.
+        self._frame_due = now + rest * (3 if self.session.transport.is_seeking else 1)
         return changes

@@ -34,7 +34,7 @@ export class Bench {
   async ask(question: Question): Promise<Verdict> {
     this.death = null;
     try {
-      return await this.warmUp().call<Verdict>(question);
+      return await this.warmUp().call(question) as Verdict;
     } catch (error) {
       const reason = this.death ?? messageOf(error);
       const line = this.death ? await this.lastLine(question) : null;

@@ -32,7 +32,7 @@ class LabWorker {
 
   async perform(action: Action): Promise<Reply> {
     try {
-      return await this.python.call(action) as Reply;
+      return await this.python.call(action);
     } catch (error) {
       throw this.death ? new Error(this.death) : error;
     }

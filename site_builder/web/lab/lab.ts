@@ -1,7 +1,6 @@
 /** The lab as its views and the other features see it: the latest frame, and ways to change it. */
 import type { Term } from "../draw/overlay.ts";
 import type { Action, Answer, Command } from "../protocol/index.ts";
-import type { Command as Untyped } from "../python/client.ts";
 import { messageOf, prefersStillness } from "../ui/dom.ts";
 import { nextScreenFrame } from "../ui/pacing.ts";
 import { pageData } from "../ui/page-data.ts";
@@ -128,25 +127,23 @@ export class Lab {
   }
 
   /** Send a command that is not the reader's own act. */
-  async send(action: Action | Untyped): Promise<Frame> {
-    await this.machine.send(action as Action);
+  async send(action: Action): Promise<Frame> {
+    await this.machine.send(action);
     return this.frame;
   }
 
-  ask<Asked extends Command>(command: Asked): Promise<Answer<Asked>>;
-  ask<T>(command: Untyped): Promise<T>;
-  ask(command: Command | Untyped): Promise<unknown> {
-    return this.machine.ask(() => this.connection.ask(command as Command));
+  ask<Asked extends Command>(command: Asked): Promise<Answer<Asked>> {
+    return this.machine.ask(() => this.connection.ask(command));
   }
 
   /** Do something as the reader. False if a later press took its place, or its code was refused. */
-  attempt(action: Action | Untyped): Promise<boolean> {
-    this.readerActed(action as Action);
-    return this.machine.press(action as Action);
+  attempt(action: Action): Promise<boolean> {
+    this.readerActed(action);
+    return this.machine.press(action);
   }
 
   /** Like `attempt`, but the lab says what was wrong. Resolves to whether it worked. */
-  act(action: Action | Untyped): Promise<boolean> {
+  act(action: Action): Promise<boolean> {
     return this.attempt(action).catch((error) => {
       this.failed(error);
       return false;
@@ -239,31 +236,5 @@ export class Lab {
     for (const listener of this.actionListeners) listener(action);
     this.history.follow();
     this.hold(null);
-  }
-
-  // The old interface, until its users have moved.
-
-  readonly address = { joinRuns: false, routes: new Map<string, (link: string) => unknown>() };
-
-  get player(): { isPlaying: boolean } {
-    return this;
-  }
-
-  present(_frame: Frame): void {
-    this.redraw();
-  }
-
-  showPanel(name: string): void {
-    this.panels.show(name);
-  }
-
-  route(key: string, enter: (fragment: string) => unknown): void {
-    this.address.routes.set(key, (link) => this.history.go(link));
-    this.history.register(key, { enter, leave() {} });
-  }
-
-  setAddress(fragment: string | null, _options = {}): void {
-    if (fragment) this.history.show("compare", fragment);
-    else this.history.close("compare");
   }
 }

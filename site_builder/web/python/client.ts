@@ -1,4 +1,5 @@
 /** Python as the rest of the page sees it: commands in, plain data out. */
+import type { Answer, Command } from "../protocol/index.ts";
 import { pageData } from "../ui/page-data.ts";
 import { t } from "../ui/strings.ts";
 import { startWorker, workerRefused } from "./assets.ts";
@@ -35,17 +36,14 @@ export class EngineError extends Error {
   }
 }
 
-export interface Command {
-  do: string;
-  [argument: string]: unknown;
-}
-
 export interface PythonOptions {
   /** End the worker when one command, or one slice of work, takes longer than this. */
   patienceMs?: number;
   /** Bytes of memory past which Python raises MemoryError. */
   memoryLimit?: number;
 }
+
+type Configure = Extract<Command, { do: "configure" }>;
 
 interface Call {
   json: string;
@@ -83,19 +81,19 @@ export class Python {
 
   constructor(options: PythonOptions = {}) {
     this.#options = options;
-    const { strings = {}, worlds = {} } = pageData<{ strings?: object; worlds?: object }>();
+    const { strings = {}, worlds = {} } = pageData<Partial<Configure>>();
     this.ready = this.call({ do: "configure", strings, worlds }).then(() => {});
     this.ready.catch(() => {}); // Whoever only calls hears of a failure from the call.
     this.#start().catch((error) => this.#close(error));
   }
 
   /** Commands are answered in order. Those made before Python is ready wait for it. */
-  call<T>(command: Command): Promise<T> {
+  call<Asked extends Command>(command: Asked): Promise<Answer<Asked>> {
     return new Promise((resolve, reject) => {
       if (this.#end) return reject(this.#end);
       const wasIdle = this.#isIdle;
       const json = JSON.stringify(command);
-      this.#calls.push({ json, resolve: (value) => resolve(value as T), reject });
+      this.#calls.push({ json, resolve: (value) => resolve(value as Answer<Asked>), reject });
       if (!this.#isStarted) return;
       this.#post(json);
       if (wasIdle) this.#watch();
