@@ -4,7 +4,7 @@ from contextlib import suppress
 from math import nan
 from typing import NamedTuple
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.values import Values, by_cell, exact_values, rms_error
 from ..planning.evaluation import Work
 from ..planning.greedy import greedy_value, largest_error
@@ -39,7 +39,7 @@ class ExactAnswers:
     def _solve(self) -> Work[None]:
         world, gamma = self.world, self.settings.gamma
         try:
-            if REGISTRY[self.settings.algo].evaluates_policy:
+            if algorithm_of(self.settings).evaluates_policy:
                 self.values = yield from exact_values(world, self.settings)
                 with suppress(NoOptimum):
                     self.optimum = (yield from plan(world, gamma)).q
@@ -64,7 +64,7 @@ class Solver:
         self._scoring: Work[None] | None = None
 
     def answers(self, world: GridWorld, settings: Settings) -> ExactAnswers:
-        policy = settings.policy if REGISTRY[settings.algo].evaluates_policy else None
+        policy = settings.policy if algorithm_of(settings).evaluates_policy else None
         question = _Question(world, settings.gamma, policy)
         # The latest to be asked for goes last, and the first is forgotten.
         answers = self._answers.pop(question, None) or ExactAnswers(world, settings)
@@ -79,7 +79,7 @@ class Solver:
 
     def _score(self, milestone: Milestone) -> Work[None]:
         settings, (q, v) = milestone.settings, milestone.values
-        world, algorithm = world_of(settings), REGISTRY[settings.algo]
+        world, algorithm = world_of(settings), algorithm_of(settings)
         exact = self.answers(world, settings)
         while not exact.is_done:
             exact.work()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import nan
 from typing import Literal, TypedDict
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..agents.applying import has_effect
 from ..experiments.advice import cut_off_advice
 from ..experiments.links import write_link
@@ -108,7 +108,7 @@ def build_frame(session: Session) -> Frame:
     timeline, exact, viewing = session.timeline, session.exact, session.viewing
     world, run, log, job = timeline.world, timeline.run, timeline.log, session.transport.job
     q, v = read_table(world, run.agent.table), state_values(world, run.agent)
-    algorithm, is_finished = REGISTRY[run.settings.algo], isinstance(run.stopped_by, RunFinished)
+    algorithm, is_finished = algorithm_of(run.settings), isinstance(run.stopped_by, RunFinished)
     afresh = run.afresh()
     beside = inside_pictures(world, run) if viewing.looking_inside else []
     series, previous = side_by_side(series_of(timeline), session.previous)

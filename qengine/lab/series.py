@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.colours import line_colours
 from ..experiments.events import MOVE
 from ..settings import ALGORITHMS, SPECS, write_value
@@ -30,7 +30,7 @@ def series_of(timeline: Timeline) -> Series:
     return {
         "label": "",
         "colour": "",
-        "kind": REGISTRY[timeline.settings.algo].kind,
+        "kind": algorithm_of(timeline.settings).kind,
         "trained_with": _trained_with(timeline),
         "width": timeline.log.width,
         "episode": pack(columns["episode"]),

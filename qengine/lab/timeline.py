@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Literal, NamedTuple, TypedDict, cast
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.events import MAX_EVENTS, MOVE, Event, Experiment, replay
 from ..experiments.history import too_many_events
 from ..experiments.links import portable, read_link, write_link
@@ -50,7 +50,7 @@ class Timeline:
     def __init__(self, settings: Settings, events: tuple[Event, ...] = ()) -> None:
         self.settings, self.events = settings, list(events)
         self.run, self.log = Run(settings), EpisodeLog()
-        self.is_planning = REGISTRY[settings.algo].kind == "planner"
+        self.is_planning = algorithm_of(settings).kind == "planner"
         # How far the run has been. It lies ahead of the present after going back.
         self.furthest_step = self.furthest_episode = 0
         self._ends_mid_episode = False
