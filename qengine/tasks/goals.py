@@ -100,4 +100,5 @@ def judge(goal: Goal, link: str, between_slices: Callable[[], None] = lambda: No
 
     findings = [finding(claim) for claim in goal["claims"]]
     met = all(each["holds"] for each in findings)
-    return Judgement(met=met, link=write_link(experiment), findings=findings)
+    judged = write_link(experiment, read_link(goal["setup"]).display)
+    return Judgement(met=met, link=judged, findings=findings)

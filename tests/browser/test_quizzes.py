@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lab_page import type_into, wait_for
+
 
 @pytest.fixture(scope="module")
 def page(open_shared_page):
@@ -61,6 +63,18 @@ def test_several_choices_get_the_advice_for_each_wrong_one(page, axe):
         card.get_by_role("button", name="Check").click()
         expect(card.get_by_role("status")).to_contain_text(reply)
     assert axe(page, ".question") == []
+
+
+def test_on_a_phone_a_task_is_set_up_solved_in_the_lab_and_checked(open_page):
+    page = open_page("task-near-exit", size=(390, 844), reduced_motion="reduce", has_touch=True)
+    task = page.locator("#task-near-exit")
+    task.get_by_role("link", name="Set up the lab").tap()
+    wait_for(page, "s.episode === 300")
+    type_into(page, "γ discount", "0.4")
+    page.get_by_role("button", name="Back to the text").tap()
+    expect(task).to_be_in_viewport()
+    task.get_by_role("button", name="Check").tap()
+    expect(task.locator(".found")).to_have_text("Met: 10 of 10 seeds")
 
 
 def test_without_scripts_a_quiz_reads_with_its_answer(open_page):
