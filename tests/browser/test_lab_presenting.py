@@ -107,6 +107,7 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
         expect(count).to_have_text(f"{beat} / {beats}")
         expect(frame.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
         page.keyboard.press("PageDown")
+    frame.locator("#lab-caption").wait_for(state="hidden")
     page.wait_for_function("document.activeElement === document.body")
     page.keyboard.press("PageDown")
     expect(page).to_have_title("PageDown")

@@ -54,7 +54,10 @@ def page(shared):
 
 def test_the_first_screen_is_a_grid_a_few_buttons_and_the_first_paragraph(page, axe):
     assert page.locator(CONTROLS).all_inner_texts() == ["Full lab", "Run", "Pause", "Step", "Reset"]
-    assert painted_height(page) >= 0.6 * LAPTOP[1]
+    for width, height in ((1920, 1080), (1280, 720), LAPTOP):
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        assert painted_height(page) >= 0.6 * height
     assert not re.search(r"[α-ω≥←]|\bQ\b", page.locator("#lab").inner_text())
     expect(page.locator(".prose > p").first).to_be_in_viewport(ratio=1)
     assert axe(page, "#lab") == []

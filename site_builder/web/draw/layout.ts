@@ -9,7 +9,7 @@ export const FITS_DETAIL = 14;
 
 // In ems of the smallest text.
 const LABEL_MARGIN = 1.4;
-const LARGEST_CELL = 14;
+const LARGEST_CELL = 20;
 const SMALLEST_LABELLED_CELL = 1.7;
 
 /** Where a picture's cells fall when it is centred in a box, and where things go in a cell. */

@@ -4,15 +4,7 @@ export function actionNames(): string[] {
   return [t("up"), t("right"), t("down"), t("left")];
 }
 
-export function tileName(tile: string): string {
-  const names: Record<string, string> = {
-    ".": t("floor"),
-    "#": t("wall"),
-    S: t("start"),
-    G: t("goal"),
-    E: t("exit"),
-    P: t("pit"),
-    C: t("cliff"),
-  };
+/** `names` is a picture's. It has none for a cell of a hidden map. */
+export function tileName(names: Record<string, string>, tile: string): string {
   return names[tile] ?? t("hidden");
 }

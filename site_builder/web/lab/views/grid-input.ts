@@ -17,8 +17,8 @@ export function startGridInput(lab: Lab, { grid }: Stage, brush: Brush): void {
 
   const inspect = latestOnly(async ([state, aloud]: [number | null, boolean]) => {
     await lab.ready; // Pointing must not end the recording early.
-    const { inspected } = await lab.send({ do: "inspect", state });
-    if (aloud && inspected) announce(describeCell(inspected));
+    const { inspected, grid } = await lab.send({ do: "inspect", state });
+    if (aloud && inspected) announce(describeCell(inspected, grid));
   });
   const moveCursor = (state: number | null, aloud = false) => {
     if (state !== cursor || aloud) inspect([cursor = state, aloud]);

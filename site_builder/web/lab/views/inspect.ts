@@ -3,7 +3,7 @@ import { byId, element, setText } from "../../ui/dom.ts";
 import { actionNames, tileName } from "../../ui/names.ts";
 import { formatCount, formatNumber } from "../../ui/numbers.ts";
 import { t } from "../../ui/strings.ts";
-import type { Inspected } from "../frame.ts";
+import type { Inspected, Picture } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 import type { Stage } from "./stage.ts";
 
@@ -55,7 +55,7 @@ export function look(lab: Lab, also: { measures?: true } = {}): Promise<unknown>
   return lab.send({ do: "look", ...costlyParts(lab), ...also }).catch(() => {});
 }
 
-export function describeCell(cell: Inspected): string {
+export function describeCell(cell: Inspected, { tile_names }: Picture): string {
   const { name, tile, values, optimal, value, exact, visits } = cell;
   const list = (numbers: number[]) =>
     numbers.map((value, action) => `${actionNames()[action]} ${formatNumber(value)}`).join(", ");
@@ -64,7 +64,7 @@ export function describeCell(cell: Inspected): string {
     exact !== null && `${t("exact")}: ${formatNumber(exact)}`,
   ];
   const seen = own && t("Visits: {count}", { count: formatCount(visits) });
-  return [`${name} ${tileName(tile)}`, own, seen, best].filter(Boolean).join(". ");
+  return [`${name} ${tileName(tile_names, tile)}`, own, seen, best].filter(Boolean).join(". ");
 }
 
 function renderCard(cell: Inspected | null, { grid }: Stage): void {

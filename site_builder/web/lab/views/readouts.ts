@@ -70,7 +70,9 @@ function keepGreatestHeight(box: HTMLElement, lab: Lab): void {
 }
 
 function renderCounters(frame: Frame): void {
-  const number = (value: number | null) => value === null ? "–" : formatNumber(value, 3);
+  // Rewards that cancel leave a crumb of rounding.
+  const number = (value: number | null) =>
+    value === null ? "–" : formatNumber(Math.abs(value) < 1e-12 ? 0 : value, 3);
   const texts = {
     "episode": formatCount(frame.step_episode),
     "episode-steps": formatCount(frame.episode_steps),

@@ -74,7 +74,8 @@ export class Stage {
     byId("ramp").classList.toggle("amount", picture.palette !== "value");
     setText(byId("scale-low"), low);
     setText(byId("scale-high"), high);
-    byId("key-agent").hidden = byId("key-updated").hidden = !picture.shows_agent;
+    byId("key-agent").hidden = !picture.shows_agent;
+    byId("key-updated").hidden = picture.is_exact;
     byId("key-arrow").hidden = !picture.arrows || !!picture.chances;
     if (this.keys === String(picture.keys)) return;
     this.keys = String(picture.keys);

@@ -13,7 +13,7 @@ export function startTable(lab: Lab): void {
 
   const render = oncePerScreenFrame(() => {
     if (!lab.panels.has("table")) return;
-    const { rows } = lab.frame.grid, tiles = rows.join(""), width = rows[0].length;
+    const { rows, tile_names } = lab.frame.grid, tiles = rows.join(""), width = rows[0].length;
     const paged = tiles.length > MOST_CELLS_AT_ONCE, q = unpack(lab.frame.q);
     const v = unpack(lab.frame.v);
     byId("table-paging").hidden = !paged;
@@ -30,7 +30,10 @@ export function startTable(lab: Lab): void {
     for (let state = first; state < first + count; state++) {
       const [heading, ...cells] = body.rows[state - first].cells;
       const name = `(${Math.floor(state / width)}, ${state % width})`;
-      setText(heading, tiles[state] === "." ? name : `${name} ${tileName(tiles[state])}`);
+      setText(
+        heading,
+        tiles[state] === "." ? name : `${name} ${tileName(tile_names, tiles[state])}`,
+      );
       cells.forEach((cell, action) => {
         const value = action < 4 ? q[4 * state + action] : v[state];
         setText(cell, Number.isNaN(value) || tiles[state] === "?" ? "–" : formatNumber(value));

@@ -33,7 +33,9 @@ export function startWindow(lab: Lab): void {
   onClick("back-to-text", () => lab.history.returnToText());
   lab.onFrame(() => {
     // A demo's caption has a way back of its own.
-    byId("back-to-text").hidden = !lab.history.cameFromText || !byId("lab-caption").hidden;
+    const offers = lab.history.cameFromText && byId("lab-caption").hidden === true;
+    byId("back-to-text").hidden = !offers;
+    root.classList.toggle("came-from-text", offers);
   });
 
   const isNewLink = !history.state && location.hash.includes("=");
