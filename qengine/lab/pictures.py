@@ -5,7 +5,7 @@ from itertools import cycle, pairwise
 from math import isfinite, nan
 from typing import Literal, TypedDict
 
-from ..agents import REGISTRY
+from ..agents import REGISTRY, algorithm_of
 from ..agents.report import Inside, Report
 from ..planning.greedy import greedy_path, optimal_actions
 from ..planning.optimum import QTable
@@ -18,13 +18,14 @@ from ..world.policies import policy_chances
 from ..world.presets import about_world
 from ..world.tiles import FLOOR, START, TILES
 from .exact import ExactAnswers
+from .explain import cell_name
 
 # A dot: its state, its action or None for the whole cell, and its strength from 0 to 1.
 Mark = tuple[int, int | None, float]
 # A word in a corner of a cell.
 Tag = tuple[int, Literal["start", "any", "gain", "loss", "jump", "landing"], str]
 # An entry of the legend: a sign, and what it means here.
-Key = tuple[Literal["dot", "ring", "path", "trail", "chances", "jump", "any"], str]
+Key = tuple[Literal["dot", "ring", "path", "trail", "chances", "jump", "pays", "any"], str]
 Palette = Literal["value", "amount"]
 
 _UNSEEN = "?"
@@ -83,7 +84,7 @@ def main_picture(
         picture["keys"].append(("path", _("greedy path")))
     picture["world_title"], picture["run_title"] = _titles(run)
     picture["is_exact"] = is_exact
-    picture["shows_agent"] = not is_exact and REGISTRY[run.settings.algo].kind != "planner"
+    picture["shows_agent"] = not is_exact and algorithm_of(run.settings).kind != "planner"
     return picture
 
 
@@ -99,7 +100,7 @@ def inside_pictures(world: GridWorld, run: Run) -> list[Picture]:
 
 def _titles(run: Run) -> tuple[str, str]:
     algorithm, world = REGISTRY[run.settings.algo], about_world(run.settings.world).title
-    if algorithm.kind == "planner":
+    if algorithm_of(run.settings).kind == "planner":
         length = plural("after {count} sweep", "after {count} sweeps", run.episode)
     else:
         length = plural("after {count} episode", "after {count} episodes", run.episode)
@@ -107,7 +108,7 @@ def _titles(run: Run) -> tuple[str, str]:
 
 
 def _learned_picture(world: GridWorld, run: Run, q: QTable, show: str) -> Picture:
-    agent, is_planner = run.agent, REGISTRY[run.settings.algo].kind == "planner"
+    agent, is_planner = run.agent, algorithm_of(run.settings).kind == "planner"
     has_q = agent.holds == "q" and not is_planner
     if has_q and show != "values":
         picture = _picture(world, _("Q-values"), flatten(q), "value")
@@ -129,7 +130,7 @@ def _exact_picture(world: GridWorld, run: Run, exact: ExactAnswers, show: str) -
     elif show == "exact" and exact.values:
         values = _where_it_acts(world, exact.values)
         picture = _picture(world, _("The exact values, V*"), values, "value")
-        if REGISTRY[run.settings.algo].evaluates_policy:
+        if algorithm_of(run.settings).evaluates_policy:
             policy = policy_chances(run.settings.policy, world.states, world.actions)
             _add_chances(picture, _rows(world, policy.__getitem__))
             return picture | {"caption": _("The policy's exact values")}
@@ -140,14 +141,14 @@ def _exact_picture(world: GridWorld, run: Run, exact: ExactAnswers, show: str) -
 
 def _error_picture(world: GridWorld, run: Run, q: QTable, exact: ExactAnswers) -> Picture:
     optimum, has_q = exact.optimum, run.agent.holds == "q"
-    if not has_q or REGISTRY[run.settings.algo].evaluates_policy:
+    if not has_q or algorithm_of(run.settings).evaluates_policy:
         if not exact.values:
             return _waiting_picture(world, exact)
         gaps = _gaps(_state_values(world, run), _where_it_acts(world, exact.values))
         return _picture(world, _("V minus the exact value"), gaps, "amount")
     if not optimum:
         return _waiting_picture(world, exact)
-    is_planner = REGISTRY[run.settings.algo].kind == "planner"
+    is_planner = algorithm_of(run.settings).kind == "planner"
     arrows = _arrows(q, optimal_actions if is_planner else None)
     wrong = [
         state
@@ -234,15 +235,24 @@ def _tags(world: GridWorld) -> tuple[list[Tag], list[Key]]:
     starts_anywhere = len(world.starts) > 1
     tags: list[Tag] = [(world.start, "any" if starts_anywhere else "start", START)]
     keys: list[Key] = [("any", _("start, or any other floor cell"))] if starts_anywhere else []
-    for state, paid in world.rewards.items():
-        if TILES[world.tiles[state]].is_floor:
-            tags.append((state, "loss" if paid < 0 else "gain", _signed(paid)))
-    for name, (state, (landing, paid)) in zip(cycle(_JUMP_NAMES), world.jumps.items()):
+    paying = {at: paid for at, paid in world.rewards.items() if TILES[world.tiles[at]].is_floor}
+    jumps = list(zip(cycle(_JUMP_NAMES), world.jumps.items()))
+    for name, (state, (landing, _paid)) in jumps:
         tags += [(state, "jump", name), (landing, "landing", f"{name}′")]
+    for state, paid in [*paying.items(), *((at, paid) for at, (_to, paid) in world.jumps.items())]:
         tags.append((state, "loss" if paid < 0 else "gain", _signed(paid)))
-    if world.jumps:
-        keys.append(("jump", _("any move jumps to A′")))
+    # A small cell has no room for its tags, so the legend repeats them.
+    if jumps:
+        listed = [f"{name} → {name}′ {_signed(paid)}" for name, (_at, (_to, paid)) in jumps]
+        keys.append(("jump", _("any move jumps: {jumps}", jumps=_first_few(listed))))
+    if paying:
+        listed = [f"{cell_name(world, state)} {_signed(paid)}" for state, paid in paying.items()]
+        keys.append(("pays", _("pays on entry: {cells}", cells=_first_few(listed))))
     return tags, keys
+
+
+def _first_few(texts: list[str]) -> str:
+    return ", ".join(texts if len(texts) < 4 else [*texts[:2], "…"])
 
 
 def _add_chances(picture: Picture, policy: QTable) -> Picture:

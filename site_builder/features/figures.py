@@ -21,12 +21,14 @@ _WIDEST = 680
 
 def grid_figure(frame: Mapping[str, Any], label: str = "", width: int = _WIDEST) -> Request:
     """The frame's grid, no wider than `width`. `label` is read out in place of the image."""
-    picture = frame["grid"]
+    picture, step = frame["grid"], frame["step"]
+    # After a whole sweep, its last backup is no more special than the rest.
+    is_swept = step and step["ended"] and not step["moved"]
     rows, columns = len(picture["rows"]), len(picture["rows"][0])
     cell = min(_CELL, (width - _MARGIN) / max(rows, columns))
     return {
         "chart": None,
-        "frame": {key: frame[key] for key in ("grid", "agent", "step")},
+        "frame": {"grid": picture, "agent": frame["agent"], "step": None if is_swept else step},
         "width": round(columns * cell) + _MARGIN,
         "height": round(rows * cell) + _MARGIN * (2 if any(picture["wind"]) else 1),
         "label": label or picture["path_note"] or picture["caption"],

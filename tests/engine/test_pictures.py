@@ -91,3 +91,7 @@ def test_the_steps_behind_a_return_are_drawn():
 
 def test_an_untrained_table_is_not_said_to_have_every_arrow_right():
     assert grid("map=S.G&show=error")["caption"].endswith("Cells with no arrow yet: 2")
+
+
+def test_the_legend_says_what_small_cells_have_no_room_for():
+    assert grid("world=teleports")["keys"] == [("jump", "any move jumps: A → A′ +10, B → B′ +5")]

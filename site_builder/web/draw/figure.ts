@@ -75,6 +75,7 @@ function signShapes(sign: Sign, at: Point): Shape[] {
     start: tag(at, "start", "S", TEXT),
     any: tag(at, "any", "S", TEXT),
     trail: [{ path: trailHead(at, 1, 5), fill: "reward" }],
+    pays: tag(at, "gain", "±", TEXT),
     jump: tag(at, "jump", "A", TEXT),
     dot: [{ path: circle(at, 4), fill: "target" }],
     ring: [{ path: circle(at, 6), stroke: "bad", width: 2 }],

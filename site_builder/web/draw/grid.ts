@@ -166,7 +166,7 @@ function arrows(cells: number[], layout: Layout): Shape[] {
     if (wrong.has(state)) rings += circle(at, 1.1 * radius);
     const likeliest = Math.max(...chances.subarray(4 * state, 4 * state + 4));
     for (const action of ACTIONS.filter((each) => bits >> each & 1)) {
-      const length = chances.length ? Math.sqrt(chances[4 * state + action] / likeliest) : 1;
+      const length = chances.length ? 0.2 + 0.8 * chances[4 * state + action] / likeliest : 1;
       const arrow = arrowShape(at, action, reach * length, bits === 1 << action);
       heads += arrow.head;
       shafts += arrow.shaft;
@@ -214,7 +214,7 @@ function marks(layout: Layout): Shape[] {
     byAction = numbersOf(layout.picture).perCell === 4;
   for (const [state, action, strength] of layout.picture.marks) {
     const at = action === null || !byAction
-      ? layout.toward(state, 0, 0.41, 0.41)
+      ? layout.toward(state, 0, 0.42)
       : layout.toward(state, action, 0.43, across);
     batches.add({ fill: "target", opacity: Math.ceil(strength * 8) / 8 }, circle(at, radius));
   }

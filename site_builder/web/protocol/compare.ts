@@ -108,7 +108,7 @@ export type Picture = {
   wrong: Array<number>;
   marks: Array<[number, number | null, number]>;
   trail: Array<[number, number]>;
-  keys: Array<["dot" | "ring" | "path" | "trail" | "chances" | "jump" | "any", string]>;
+  keys: Array<["dot" | "ring" | "path" | "trail" | "chances" | "jump" | "pays" | "any", string]>;
   path: Array<number>;
   path_note: string;
 };
