@@ -33,7 +33,9 @@ function outlines(step: Step, { spotlight, phase }: Overlay, layout: Layout): Sh
   const lit = (term: Term) => spotlight === term || (spotlight === "target" && term !== "old");
   const outline = (path: string, term: Term) => {
     if (lit(term)) shapes.push({ path, fill: term, opacity: 0.16 });
-    shapes.push({ path, stroke: term, width: lit(term) ? width * 1.5 : width });
+    // A backup may read its own cell, whose outline must still show.
+    const isBold = lit(term) || (term === "old" && !step.moved);
+    shapes.push({ path, stroke: term, width: isBold ? width * 1.5 : width });
   };
   const showsReward = step.moved && (lit("reward") || phase === "act");
   if (showsReward) outline(layout.cell(step.entered), "reward");
