@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from qengine import LabError, read_link
+from qengine.agents.course import course
 from qengine.compare import read_comparison
 from qengine.experiments.fragment import read_pairs
 from site_builder.content.citation import bibtex, plain_citation
@@ -62,6 +63,7 @@ def render_content(folder: Path) -> Content:
 def _render(project: Project) -> Content:
     markdown = project.markdown
     page_data: dict[str, Any] = {"strings": project.strings, "worlds": project.worlds}
+    page_data["course"] = course()
     contributions = [_add_part(project, part.contribute) for part in _PARTS]
     article = render_article(project.folder, markdown, project.site.chapters)
     for contribution in contributions:

@@ -32,6 +32,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session")
 def built_page(tmp_path_factory):
     """The path of the bundled lesson's index.html, built once for all tests and workers."""
+    from qengine.agents.course import use_course
     from site_builder.build import build
     from site_builder.content.project import bundled_content
 
@@ -42,4 +43,5 @@ def built_page(tmp_path_factory):
     with FileLock(shared / "dist.lock"):
         if not page.exists():
             build(bundled_content(), page.parent)
+            use_course("", {})  # Tests must not depend on which worker built it.
     return page

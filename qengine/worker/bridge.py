@@ -11,6 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from ..agents.course import use_course
 from ..experiments.result import run
 from ..text.errors import LabError
 from ..text.wording import use_translations
@@ -58,8 +59,14 @@ class Bridge:
         lab = self._lab = self._lab or Controller(self._worlds)
         return partial(lab.act, name) if name in lab.actions else lab.questions[name]
 
-    def _configure(self, strings: dict[str, str], worlds: Worlds) -> None:
+    def _configure(
+        self,
+        strings: dict[str, str],
+        worlds: Worlds,
+        course: tuple[str, dict[str, str]] | None = None,
+    ) -> None:
         use_translations(strings)
+        use_course(*course or ("", {}))
         self._worlds, self._lab, self._features = worlds, None, {}
 
     def _result(self, link: str) -> dict[str, Any]:

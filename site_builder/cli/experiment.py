@@ -55,7 +55,7 @@ def read_words(words: list[str] | None, code: Path | None, content: Path | None)
     from site_builder.features.lesson.demos import demo_link
 
     folder = find_content(content) or bundled_content()
-    ending = demo_link(folder, worlds, link.demo)
+    ending = demo_link(folder, author_worlds(folder), link.demo)
     return Link(ending.experiment, {**ending.display, **link.display}, link.demo)
 
 

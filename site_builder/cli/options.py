@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from site_builder.content.folder import whatever_its_case
+from site_builder.support.files import whatever_its_case
 from site_builder.support.locations import bundled_content, find_content
 
 ContentOption = Annotated[
@@ -24,8 +24,13 @@ def content_or_bundled(content: Path | None) -> Path:
 
 
 def author_worlds(content: Path | None) -> dict[str, dict[str, str]]:
-    """The worlds of the content folder, if there is one."""
+    """The worlds of the content folder, if there is one. Its algorithms get registered too."""
     folder = find_content(content)
+    if folder and whatever_its_case(folder / "algorithms").is_dir():
+        from site_builder.content.algorithms import load_algorithms
+        from site_builder.content.site import load_site
+
+        load_algorithms(folder, load_site(folder).value.title, in_page=False)
     if not folder or not whatever_its_case(folder / "worlds.toml").exists():
         return {}
     from site_builder.content.worlds import load_worlds

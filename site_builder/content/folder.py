@@ -4,6 +4,7 @@ from pathlib import Path
 
 from qengine.text.errors import closest
 from site_builder.support.errors import BuildError, Place, check_each, warn
+from site_builder.support.files import is_left_out, whatever_its_case
 
 _TOML_STEMS = (
     "site",
@@ -16,18 +17,6 @@ _TOML_STEMS = (
     "tasks",
     "strings",
 )
-
-
-def whatever_its_case(path: Path) -> Path:
-    """Site.toml is site.toml on Windows and macOS, so it must be on the server that builds too."""
-    if path.exists():
-        return path
-    alike = (each for each in sorted(path.parent.glob("*")) if each.name.lower() == path.name)
-    return next(alike, path)
-
-
-def is_left_out(path: Path) -> bool:
-    return path.name.startswith(("_", ".", "~")) or path.stem.lower() == "readme"
 
 
 def check_file_names(folder: Path) -> None:

@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from markupsafe import Markup, escape
 
 from qengine.text.wording import plural_form, use_translations
-from site_builder.content.folder import check_file_names, whatever_its_case
+from site_builder.content.algorithms import load_algorithms
+from site_builder.content.folder import check_file_names
 from site_builder.content.look import load_logo, load_stylesheet
 from site_builder.content.menus import checked_menus
 from site_builder.content.site import Site, load_site
@@ -21,7 +22,8 @@ from site_builder.content.worlds import load_worlds
 from site_builder.markdown.directives import Directive
 from site_builder.markdown.renderer import Markdown
 from site_builder.support.cache import cache_folder, fingerprint
-from site_builder.support.errors import Mistakes, Place, warn
+from site_builder.support.errors import BuildError, Mistakes, Place, warn
+from site_builder.support.files import whatever_its_case
 from site_builder.support.icons import icon
 from site_builder.support.locations import TEMPLATES, bundled_content
 
@@ -96,7 +98,7 @@ def _plural(one: str, many: str, count: int, /, **values: object) -> Markup:
 
 
 def load_project(folder: Path, mistakes: Mistakes | None = None) -> Project:
-    """Read the folder's settings, and give its translations to the engine.
+    """Read the folder's settings, and give its translations and algorithms to the engine.
 
     Given `mistakes`, a file with one counts as empty, so that the build goes on to find the others.
     """
@@ -117,6 +119,11 @@ def load_project(folder: Path, mistakes: Mistakes | None = None) -> Project:
         mistakes.excuse("plural form")  # The language may not be known.
     with mistakes.noted():
         strings = load_translations(folder, warn, site.value.language)
+    try:
+        load_algorithms(folder, site.value.title)
+    except BuildError as error:
+        mistakes.add(error)
+        mistakes.excuse("nknown algorithm")
     with mistakes.noted():
         worlds = load_worlds(folder)
     if worlds is None:

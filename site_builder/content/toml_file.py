@@ -11,10 +11,9 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from qengine.text.errors import closest
-from site_builder.content.folder import whatever_its_case
 from site_builder.content.toml_lines import KeyPath, tokens, value_lines
 from site_builder.support.errors import BuildError, Mistakes, Place, suggest
-from site_builder.support.files import read_text
+from site_builder.support.files import read_text, whatever_its_case
 
 T = TypeVar("T")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from qengine import WORLDS, LabError, make_settings
 from qengine.settings import parse_value, setting_key, tidy_name, write_value
+from qengine.world.presets import ABOUT_KEYS
 from site_builder.content.toml_file import TomlFile, load_toml
 from site_builder.support.errors import check_each
 
@@ -25,7 +26,7 @@ def load_worlds(folder: Path) -> dict[str, dict[str, str]]:
         try:
             make_settings({"world": name}, worlds)
         except LabError as error:
-            raise file.place(typed_name, error.key or "wind").error(str(error)) from None
+            raise file.place(typed_name, error.key or "map").error(str(error)) from None
 
     check_each(file.value, add)
     return worlds
@@ -33,16 +34,33 @@ def load_worlds(folder: Path) -> dict[str, dict[str, str]]:
 
 def _checked_settings(file: TomlFile[dict[str, dict[str, Any]]], name: str) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for typed_key, value in file.value[name].items():
-        place = file.place(name, typed_key)
+    exits: dict[str, str] = {}
+
+    def add(typed_key: str) -> None:
+        place, value = file.place(name, typed_key), file.value[name][typed_key]
         try:
-            key = setting_key(typed_key)
-            text = write_value(parse_value(key, value))
+            key = setting_key(typed_key, also=ABOUT_KEYS)
+            text = (
+                _one_line(key, value) if key in ABOUT_KEYS else write_value(parse_value(key, value))
+            )
         except LabError as error:
             raise place.error(str(error)) from None
         if key == "world":
             raise place.error("A world cannot name another", "Give it a map instead.")
         if key in settings:
             raise place.error(f'"{key}" is given twice', "Keep one of the two.")
+        if key == "map" and (paid := make_settings({"map": value}).rewards):
+            exits["rewards"] = paid  # Its numbers are no longer in the map's text.
         settings[key] = text
-    return settings
+
+    check_each(file.value[name], add)
+    if exits and "rewards" in settings:
+        message = "The map has numbers, which are rewards too"
+        raise file.place(name, "rewards").error(message, "Give all the rewards in one of the two.")
+    return settings | exits
+
+
+def _one_line(key: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise LabError(f'{key}: Give some text, in "quotes".')
+    return " ".join(value.split())

@@ -24,7 +24,7 @@ def record_demos(page_data: Mapping[str, Any]) -> bytes:
             {key: beat[key] for key in ("link", "run", "step", "display")}
             for beat in script["beats"]
         ]
-        key = [engine, beats, page_data["strings"], page_data["worlds"]]
+        key = [engine, beats, page_data["strings"], page_data["worlds"], page_data["course"]]
         recording = cached("recordings", key, partial(record_beats, beats, page_data["worlds"]))
         size += len(zlib.compress(json.dumps(recording).encode()))
         if size > _MOST_BYTES:

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from site_builder.content.folder import is_left_out
 from site_builder.markdown.anchors import Heading
 from site_builder.markdown.links import TEXT_SUFFIXES, file_anchor
 from site_builder.markdown.renderer import CHAPTER_START, Document, Markdown
 from site_builder.support.errors import BuildError, Place
-from site_builder.support.files import read_text
+from site_builder.support.files import is_left_out, read_text
 
 # Only YAML's key: value lines make it front matter. Other text between two rules is the lesson's.
 _FRONT_MATTER = re.compile(

@@ -15,6 +15,18 @@ class WriteError(BuildError):
         self.args = (path, reason)  # for pickling
 
 
+def whatever_its_case(path: Path) -> Path:
+    """Site.toml is site.toml on Windows and macOS, so it must be on the server that builds too."""
+    if path.exists():
+        return path
+    alike = (each for each in sorted(path.parent.glob("*")) if each.name.lower() == path.name)
+    return next(alike, path)
+
+
+def is_left_out(path: Path) -> bool:
+    return path.name.startswith(("_", ".", "~")) or path.stem.lower() == "readme"
+
+
 def read_text(path: Path) -> str:
     """The file's text, without a byte order mark and with plain newlines."""
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from qengine.agents.course import course, use_course
 from qengine.text.wording import use_translations
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +31,8 @@ def qlab(tmp_path):
 
 @pytest.fixture(autouse=True)
 def english_engine():
-    """A build hands the engine its course's translations; take them back after."""
+    """A build hands the engine its course's translations and algorithms; take them back after."""
+    before = course()
     yield
+    use_course(*before)
     use_translations({})

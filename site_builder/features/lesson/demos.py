@@ -12,11 +12,11 @@ from qengine.claims.expressions import Evaluation, UnknownName, as_condition
 from qengine.claims.measures import MEASURES, WORDS
 from qengine.experiments.links import Link
 from qengine.world.presets import Worlds
-from site_builder.content.folder import is_left_out, whatever_its_case
 from site_builder.content.toml_file import load_toml
 from site_builder.features.lesson.playing import Measured, Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
 from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.files import is_left_out, whatever_its_case
 
 MOST_STEPS_OVER_SEEDS = 50_000_000
 _GOALS = ("until", "episode", "sweep", "step")

@@ -186,6 +186,6 @@ export interface Commands {
   "q_table_csv": { takes: unknown; gives: string };
   "episodes_csv": { takes: unknown; gives: string };
   "archive": { takes: { whole: boolean }; gives: string | null };
-  "configure": { takes: { strings: Record<string, string>; worlds: Record<string, Record<string, unknown>> }; gives: null };
+  "configure": { takes: { strings: Record<string, string>; worlds: Record<string, Record<string, unknown>>; course?: [string, Record<string, string>] | null }; gives: null };
   "result": { takes: { link: string }; gives: Record<string, unknown> };
 }

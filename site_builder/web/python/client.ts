@@ -81,8 +81,8 @@ export class Python {
 
   constructor(options: PythonOptions = {}) {
     this.#options = options;
-    const { strings = {}, worlds = {} } = pageData<Partial<Configure>>();
-    this.ready = this.call({ do: "configure", strings, worlds }).then(() => {});
+    const { strings = {}, worlds = {}, course } = pageData<Partial<Configure>>();
+    this.ready = this.call({ do: "configure", strings, worlds, course }).then(() => {});
     this.ready.catch(() => {}); // Whoever only calls hears of a failure from the call.
     this.#start().catch((error) => this.#close(error));
   }
