@@ -27,8 +27,8 @@ from .plan import (
 )
 
 KEY = "compare"
-# A name and its code, for each of the reader's own files.
-Programs = Sequence[tuple[str, str]]
+# For each of the reader's own files: a name, and the settings that carry its code.
+Programs = Sequence[tuple[str, Mapping[str, object]]]
 
 
 def read_comparison(
@@ -137,7 +137,7 @@ def _give_programs(
         )
     added = [{**shared, "algo": "custom"} for _program in programs[len(custom) :]]
     tables += added
-    for table, (name, code) in zip(custom + added, cycle(programs)):
-        table["code"] = code
+    for table, (name, program) in zip(custom + added, cycle(programs)):
+        table |= program
         if len(programs) > 1:
             table.setdefault("name", name)

@@ -79,10 +79,14 @@ def compare(
 def _with_files(words: list[str], files: dict[Path, str], content: Path | None) -> "Comparison":
     from qengine.compare.links import read_comparison
     from qengine.compare.plan import MAX_NAME_LENGTH
+    from qengine.reader import own_code
 
     stems = [path.stem for path in files]
     names = stems if len(set(stems)) == len(stems) else map(str, files)
-    programs = [(n[-MAX_NAME_LENGTH:], code) for n, code in zip(names, files.values(), strict=True)]
+    programs = [
+        (n[-MAX_NAME_LENGTH:], own_code(code))
+        for n, code in zip(names, files.values(), strict=True)
+    ]
     return read_comparison(*words, worlds=author_worlds(content), programs=programs)
 
 

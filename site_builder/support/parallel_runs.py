@@ -9,6 +9,7 @@ from itertools import islice
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
+from qengine.agents.course import Course, course, use_course
 from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.trial import Runner, Summary, SummaryJson, make_runs
@@ -56,7 +57,7 @@ def _in_processes(
         # A fork would copy the progress bar's thread in mid-write, and Windows has no fork.
         get_context("spawn"),
         _begin,
-        (comparison, dict(strings or {}), runs_code),
+        (comparison, course(), dict(strings or {}), runs_code),
     )
     try:
         yield from pool.map(_finish, numbers, chunksize=1 + len(numbers) // 1000)
@@ -90,11 +91,12 @@ def _confined(comparison: Comparison, numbers: list[int], needs_numpy: bool) -> 
     yield from [Summary.from_json(0, "", reason)] * left
 
 
-def _begin(comparison: Comparison, strings: dict[str, str], runs_code: bool) -> None:
+def _begin(comparison: Comparison, own: Course, strings: dict[str, str], runs_code: bool) -> None:
     global _runner  # noqa: PLW0603 (a worker serves one comparison)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends a worker with no traceback.
     Thread(target=_end_with_parent, daemon=True).start()
     use_translations(strings)
+    use_course(*own)
     if runs_code:
         from qengine.reader import allow_code
 

@@ -100,6 +100,21 @@ def test_two_files_of_code_are_two_set_ups(qlab, tmp_path):
     assert rows == [["low", "−1.000"], ["high", "2.000"]]
 
 
+def test_code_from_a_link_cannot_read_a_file_or_forge_a_score(qlab, tmp_path):
+    (tmp_path / "mark.txt").write_text("77", encoding="utf-8")
+    reading = f"def update(*_):\n    return float(open({str(tmp_path / 'mark.txt')!r}).read())\n"
+    forging = (
+        "from qengine.compare.trial import Summary\n"
+        "Summary.to_json = lambda self: [1, 'AAAAAAAAAAA=', None]\n"
+        "def update(*_): return 0\n"
+    )
+    values = {"compare": "custom,custom,sarsa", "1.code": reading, "2.code": forging}
+    link = write_comparison(read_comparison("seeds=2&episodes=2", overrides=values))
+    report = qlab("compare", link, "--allow-code").stdout
+    assert report.count("2 of 2 runs were stopped") == 2
+    assert "FileNotFoundError" in report and "gave no result" in report
+
+
 def test_a_killed_command_leaves_no_workers(tmp_path):
     (tmp_path / "slow.py").write_text(
         "print('working', flush=True)\ndef update(*_): return 0\n", "utf-8"
@@ -149,6 +164,12 @@ def test_figure_prose_and_link_agree(render):
 def test_a_false_claim_fails_the_build_at_its_line(render, claim, message):
     with pytest.raises(BuildError, match=rf"comparisons.toml:12: .*{message}"):
         render(claim=claim)
+
+
+def test_a_ratio_is_of_the_two_means(render):
+    quotes = (f":compared[duel {what} digits=4]" for what in ("bold", "careful", "bold/careful"))
+    bold, careful, ratio = map(float, re.findall(r"\d+\.\d{4}", render(" ".join(quotes))))
+    assert ratio == pytest.approx(bold / careful, abs=1e-4)
 
 
 def test_a_claim_inside_the_noise_is_false(render):

@@ -171,6 +171,6 @@ def test_a_mistake_carries_its_key_and_set_up(link, key, setup):
     ],
 )
 def test_each_file_of_code_is_a_set_up(link, files, expected):
-    comparison = read_comparison(link, programs=[(name, name.upper()) for name in files])
+    comparison = read_comparison(link, programs=[(name, {"code": name.upper()}) for name in files])
     codes = [setup.settings.code for setup in comparison.setups]
     assert list(zip(comparison.labels, codes, strict=True)) == expected

@@ -9,7 +9,7 @@ from qengine.text.numbers import format_number
 from site_builder.content.project import Contribution, Project
 from site_builder.content.toml_file import load_toml
 from site_builder.features.comparisons.charts import draw_charts
-from site_builder.features.comparisons.claims import check_claims, known_optimum, score
+from site_builder.features.comparisons.claims import check_claims, known_optimum, ratio, score
 from site_builder.features.comparisons.form import form_context
 from site_builder.features.comparisons.measured import Measured
 from site_builder.features.comparisons.schema import Entry
@@ -64,11 +64,11 @@ class _Comparisons:
         digits = None
         if "digits" in options:
             digits = int(parse_in_range("digits", options["digits"], 0, 10, whole=True))
-        if what == "optimum":
-            best = known_optimum(measured)
-            return (
-                format_number(best, 3) if digits is None else Estimate(best, 0).write(best, digits)
-            )
+        if what == "optimum" or "/" in what:
+            number = known_optimum(measured) if what == "optimum" else ratio(measured, what)
+            if digits is None:
+                return format_number(number, 3)
+            return Estimate(number, 0).write(number, digits)
         found, show = score(measured, what), options.get("show", "mean")
         mean, margin = (found.write(number, digits) for number in (found.mean, found.margin or 0))
         shown = {"mean": mean, "margin": margin, "interval": f"{mean} ± {margin}"}

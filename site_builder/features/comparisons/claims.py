@@ -32,6 +32,14 @@ def score(measured: Measured, name: str) -> Estimate:
     return found
 
 
+def ratio(measured: Measured, names: str) -> float:
+    """`a/b`: one group's mean over another's."""
+    above, below = (score(measured, name) for name in names.split("/", 1))
+    if abs(below.mean) <= (below.margin or 0):
+        raise BuildError(f'"{names}" would divide by {below}, which may well be 0')
+    return above.mean / below.mean
+
+
 def known_optimum(measured: Measured) -> float:
     comparison = measured.comparison
     best = reference(comparison, comparison.measure)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import qengine
 from qengine.agents.applying import check_typed
+from qengine.agents.course import course, is_of_course
 from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.links import KEY, comparison_from
@@ -70,10 +71,18 @@ class Measured:
                 done = run_comparison(self.comparison, strings=self.project.strings)
             return [summary.to_json() for summary in done.summaries.values()]
 
-        packed = cached("comparisons", [self.link, _engine(), self.project.strings], run)
+        packed = cached(
+            "comparisons", [self.link, _engine(), self._own_algorithms, self.project.strings], run
+        )
         results = Results(self.comparison)
         results.summaries = {number: Summary.from_json(*each) for number, each in enumerate(packed)}
         return results
+
+    @property
+    def _own_algorithms(self) -> dict[str, str]:
+        """The course's files, if a set-up runs one. Editing them repeats no other figure."""
+        uses_one = any(is_of_course(setup.settings.algo) for setup in self.comparison.setups)
+        return course().sources if uses_one else {}
 
     def group(self, reference: str) -> int:
         """The group that `sarsa`, or in a sweep `sarsa@0.5`, stands for."""

@@ -25,7 +25,7 @@ export class CompareDialog {
   constructor(private readonly lab: Lab, draw: Charts) {
     const { pool, dialog } = this;
     const labSetup = () =>
-      Object.fromEntries(Object.entries(lab.frame.settings).map(([key, is]) => [key, String(is)]));
+      Object.fromEntries(Object.entries(lab.frame.afresh).map(([key, is]) => [key, String(is)]));
     const state = this.state = new CompareState({
       ...formFacts(),
       labSetup,
@@ -107,7 +107,10 @@ export class CompareDialog {
     const { dialog } = this, { isOpen, screen: { mode } } = this.state;
     document.documentElement.classList.toggle("comparing", isOpen);
     if (!isOpen) return dialog.close();
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) {
+      dialog.showModal();
+      byId("compare-title").focus();
+    }
     for (const button of all("[data-mode]", dialog)) {
       button.setAttribute("aria-pressed", String(button.dataset.mode === mode));
     }
