@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import ceil, inf
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..settings import Schedule, Settings
 from ..text.errors import LabError
 from ..text.wording import _
@@ -24,7 +24,7 @@ _LAYOUT = ("map", "wind", "jumps", "payoff")
 
 
 def step_cost(settings: Settings) -> int:
-    return max(1, REGISTRY[settings.algo].cost(settings))
+    return max(1, algorithm_of(settings).cost(settings))
 
 
 def check_cost(comparison: Comparison) -> None:
@@ -73,7 +73,7 @@ def _estimate(comparison: Comparison) -> tuple[int, str | None]:
 def _steps_needed(comparison: Comparison, group: Group) -> tuple[int, bool]:
     if comparison.unit == "steps":
         return comparison.length, False
-    settings, kind = group.settings, REGISTRY[group.settings.algo].kind
+    settings, kind = group.settings, algorithm_of(group.settings).kind
     # A world that changes counts as the longer of its first and its last form.
     changes = Schedule(settings).take_due(FOREVER)
     forms = [settings, settings.midway(changes)] if changes else [settings]

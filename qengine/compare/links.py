@@ -138,6 +138,6 @@ def _give_programs(
     added = [{**shared, "algo": "custom"} for _program in programs[len(custom) :]]
     tables += added
     for table, (name, program) in zip(custom + added, cycle(programs)):
-        table |= program
+        table.update(program)
         if len(programs) > 1:
             table.setdefault("name", name)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from ..agents import REGISTRY
+from ..agents import REGISTRY, algorithm_of
 from ..agents.applying import has_effect, idle_keys, idle_note, uses
 from ..experiments.colours import line_colours
 from ..experiments.events import Experiment
@@ -86,7 +86,7 @@ class Comparison:
 
     @cached_property
     def kinds(self) -> set[str]:
-        return {REGISTRY[setup.settings.algo].kind for setup in self.setups}
+        return {algorithm_of(setup.settings).kind for setup in self.setups}
 
     @property
     def is_exact(self) -> bool:

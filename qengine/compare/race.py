@@ -6,7 +6,7 @@ from math import fsum
 from time import perf_counter
 from typing import TypedDict
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.events import Experiment
 from ..experiments.links import read_link, write_link
 from ..experiments.result import RECENT_EPISODES
@@ -42,7 +42,7 @@ class Lane:
             while run.total_steps < to_step and perf_counter() < deadline:
                 run.advance(min(piece, to_step - run.total_steps))
         returns, _lengths, _values = run.take_episodes()
-        if REGISTRY[run.settings.algo].kind != "planner":
+        if algorithm_of(run.settings).kind != "planner":
             self._recent += returns
 
     def frame(self) -> LaneFrame:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import isclose
 from typing import TypedDict
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.values import exact_values
 from ..planning.evaluation import finish
 from ..planning.greedy import optimal_actions
@@ -48,7 +48,7 @@ def reference(comparison: Comparison, measure: str) -> Reference | None:
 
 
 def _policy(settings: Settings) -> str | None:
-    return settings.policy if REGISTRY[settings.algo].evaluates_policy else None
+    return settings.policy if algorithm_of(settings).evaluates_policy else None
 
 
 @lru_cache(maxsize=len(_DEPENDS_ON))

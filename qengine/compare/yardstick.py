@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import isclose, nan
 from typing import Any, TypeVar
 
-from ..agents import REGISTRY
+from ..agents import algorithm_of
 from ..experiments.values import exact_values, rms_error, state_values
 from ..planning.evaluation import Work
 from ..planning.greedy import best_actions, greedy_value, optimal_actions, read_table
@@ -27,7 +27,7 @@ class Yardstick:
 
     def error(self, run: Run) -> Work[float]:
         settings, world = run.settings, world_of(run.settings)
-        policy = REGISTRY[settings.algo].evaluates_policy and settings.policy
+        policy = algorithm_of(settings).evaluates_policy and settings.policy
         exact = yield from self._once(run, policy, lambda: exact_values(world, settings))
         return rms_error(world, state_values(world, run.agent), exact) if exact else nan
 

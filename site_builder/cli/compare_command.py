@@ -100,19 +100,24 @@ def _check_code(comparison: "Comparison", own: list[str], allowed: bool) -> None
         raise LabError("This comparison holds the code above. To run it, add --allow-code.")
 
 
-def _run(comparison: "Comparison", workers: int | None, own_code: list[str]) -> "Results":
+def _run(comparison: "Comparison", workers: int | None, own: list[str]) -> "Results":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     from site_builder.support.parallel_runs import run_comparison
 
+    apart = {}
+    if foreign := [code for code in comparison.runs_by_code() if code and code not in own]:
+        from site_builder.confinement.compared_runs import confined_runs
+
+        apart = dict.fromkeys(foreign, confined_runs)
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("Runs", total=comparison.run_count)
-        return run_comparison(comparison, workers, lambda: bar.advance(task), own_code=own_code)
+        return run_comparison(comparison, workers, lambda: bar.advance(task), apart=apart)
 
 
 def _draw(results: "Results", path: Path, content: Path | None) -> None:
