@@ -15,6 +15,7 @@ from .episode_log import EpisodeLog
 
 MOST_MILESTONES = 48
 _MOST_RECENT = 6
+_STEPS_PER_CELL = 40
 
 
 @dataclass(slots=True)
@@ -22,7 +23,7 @@ class Checkpoint:
     steps: int
     episode: int
     mid_episode: bool
-    state: bytes | None  # None for a learner that cannot be copied. It is replayed from the start.
+    state: bytes | None  # With no copy of the run, it is replayed from an earlier checkpoint.
 
     @classmethod
     def of(cls, run: Run, log: EpisodeLog) -> "Checkpoint":
@@ -80,9 +81,14 @@ class Checkpoints:
         if run.episode_steps or run.episode % self.stride or run.episode in self.milestones:
             return
         values = read_table(world, run.agent.table), state_values(world, run.agent)
-        self.milestones[run.episode] = Milestone(
-            Checkpoint.of(run, log), run.settings, run.agent.holds, pickle.dumps(values)
-        )
+        # A copy costs about a step for each cell, so those that would come close together are rare.
+        updates_between = run.updates * self.stride // max(run.episode, 1)
+        if updates_between > _STEPS_PER_CELL * world.states or run.episode % (4 * self.stride) == 0:
+            checkpoint = Checkpoint.of(run, log)
+        else:
+            checkpoint = Checkpoint(run.total_steps, run.episode, False, None)
+        pickled = pickle.dumps(values)
+        self.milestones[run.episode] = Milestone(checkpoint, run.settings, run.agent.holds, pickled)
         self.spread_over(run.episode)
 
     def spread_over(self, episodes: int) -> None:

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,10 @@ import qengine
 from tests.browsers import BROWSERS, UNTIL_READY
 from tests.probe_page import probe_page
 
+GOLDEN = Path(__file__).parents[1] / "engine" / "golden" / "format-1.json"
 LINKS = [
+    # Softmax, UCB, planners, a predictor, and every key of a world at once.
+    *list(json.loads(GOLDEN.read_text(encoding="utf-8"))["links"])[-8:],
     "world=cliff&algo=sarsa&episodes=50",
     "world=noisy&alpha_decay=0.99&epsilon_decay=0.9&episodes=50",
     *(f"world=slippery&algo={name}&episodes=15" for name in qengine.ALGORITHMS if name != "custom"),

@@ -254,3 +254,13 @@ def test_a_reload_starts_from_the_browsers_checkpoint(page):
     reload(page)
     assert page.evaluate("firstShown") == 1_500_000
     assert wait_for(page, "true")["q"] == before["q"]
+
+
+def test_back_from_a_rerun_gives_the_same_sentence(phone):
+    rerun = turn_to(phone, 'figure a[href*="compare="]').first
+    top = scroll_to(rerun)
+    rerun.tap()
+    expect(phone.locator("#compare-dialog")).to_be_visible()
+    phone.go_back()
+    expect(phone.locator("#compare-dialog")).to_be_hidden()
+    expect_at(rerun, top)
