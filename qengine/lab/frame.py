@@ -19,7 +19,7 @@ from ..text.packing import PackedNumbers, flatten, pack
 from ..training import RunFinished
 from .explain import Explanation, cell_name, explain
 from .pictures import Picture, inside_pictures, main_picture
-from .series import Series, series_of, side_by_side
+from .series import Measures, Series, measures_of, series_of, side_by_side
 from .session import Session
 from .timeline import Future, Notches
 from .transport import JobKind
@@ -40,14 +40,6 @@ class Inspected(TypedDict):
     value: float | None
     exact: float | None
     visits: int
-
-
-class Measures(TypedDict):
-    episode: PackedNumbers
-    error: PackedNumbers
-    policy: PackedNumbers
-    rms: PackedNumbers
-    complete: bool
 
 
 class Progress(TypedDict):
@@ -111,7 +103,7 @@ def build_frame(session: Session) -> Frame:
     algorithm, is_finished = algorithm_of(run.settings), isinstance(run.stopped_by, RunFinished)
     afresh = run.afresh()
     beside = inside_pictures(world, run) if viewing.looking_inside else []
-    series, previous = side_by_side(series_of(timeline), session.previous)
+    series, previous = side_by_side(series_of(timeline), session.earlier_series())
     return {
         "run": session.run_number,
         "forks": timeline.forks,
@@ -146,7 +138,7 @@ def build_frame(session: Session) -> Frame:
         "inspected": _inspected(session, q, v),
         "series": series,
         "previous": previous,
-        "measures": _measures(session),
+        "measures": measures_of(timeline.milestones if viewing.measuring else []),
         "optimum": exact.start_value,
         "job": {"kind": job.kind, "progress": job.progress(run)} if job else None,
         "can_undo": bool(session.undos),
@@ -167,14 +159,6 @@ def changes_between(before: Mapping[str, object], after: Mapping[str, object]) -
 @lru_cache(maxsize=1)
 def _keys_with_effect(settings: Settings) -> list[str]:
     return [key for key in SPECS if has_effect(settings, key)]
-
-
-def _measures(session: Session) -> Measures:
-    wanted = session.milestones_to_score()
-    scored = [(at.checkpoint.episode, *at.scores) for at in wanted if at.scores]
-    episode, error, policy, rms = (pack(point[at] for point in scored) for at in range(4))
-    complete = len(scored) == len(wanted)
-    return {"episode": episode, "error": error, "policy": policy, "rms": rms, "complete": complete}
 
 
 def _inspected(session: Session, q: QTable, v: Values) -> Inspected | None:

@@ -8,7 +8,18 @@ from ..experiments.events import MOVE
 from ..settings import ALGORITHMS, SPECS, write_value
 from ..text.packing import PackedNumbers, pack
 from ..text.wording import _
+from .checkpoints import Milestone
 from .timeline import Timeline
+
+
+class Measures(TypedDict):
+    """A run's milestones, against the exact values."""
+
+    episode: PackedNumbers
+    error: PackedNumbers
+    policy: PackedNumbers
+    rms: PackedNumbers
+    complete: bool
 
 
 class Series(TypedDict):
@@ -23,6 +34,7 @@ class Series(TypedDict):
     reward: PackedNumbers
     steps: PackedNumbers
     value: PackedNumbers
+    measures: Measures | None  # Of an earlier run. The frame has those of its own.
 
 
 def series_of(timeline: Timeline) -> Series:
@@ -37,7 +49,15 @@ def series_of(timeline: Timeline) -> Series:
         "reward": pack(columns["reward"]),
         "steps": pack(columns["steps"]),
         "value": pack(columns["value"]),
+        "measures": None,
     }
+
+
+def measures_of(milestones: list[Milestone]) -> Measures:
+    scored = [(at.checkpoint.episode, *at.scores) for at in milestones if at.scores]
+    episode, error, policy, rms = (pack(point[at] for point in scored) for at in range(4))
+    complete = len(scored) == len(milestones)
+    return {"episode": episode, "error": error, "policy": policy, "rms": rms, "complete": complete}
 
 
 def side_by_side(now: Series, before: Series | None) -> tuple[Series, Series | None]:

@@ -17,7 +17,7 @@ from ..world.presets import Worlds
 from ..world.settings import WORLD_KEYS
 from .checkpoints import Milestone
 from .exact import ExactAnswers, Solver
-from .series import Series, series_of
+from .series import Series, measures_of, series_of
 from .storing import read_archives
 from .timeline import Archive, Future, Timeline
 from .transport import SLICE_SECONDS, Transport
@@ -49,7 +49,9 @@ class Session:
         self.worlds = worlds or {}
         self.runs_code = False
         self.run_number = 0
-        self.previous: Series | None = None
+        # The run before this one. Its milestones can still be scored, unless it came from history.
+        self._earlier: Series | None = None
+        self._earlier_milestones: list[Milestone] = []
         self.undos: list[Bookmark] = []
         self.redos: list[Bookmark] = []
         self.viewing = Viewing()
@@ -85,7 +87,8 @@ class Session:
         self.runs_code = runs_code
         opened = read_link(link, worlds=self.worlds, overrides=changes)
         self._load(opened, future, read_archives(archives))
-        self.previous = self.previous if keep_previous else previous
+        if not keep_previous:
+            self._put_earlier(previous)
 
     def take_over(self, link: str, previous: Series | None = None) -> None:
         """Open the short run that the page has been playing, and show nothing on the way there."""
@@ -94,7 +97,7 @@ class Session:
 
     def open_file(self, text: str) -> None:
         self._load(read_saved(text))
-        self.previous = None
+        self._put_earlier(None)
 
     def reset(self) -> None:
         self.restart(self.timeline.run.afresh())
@@ -105,9 +108,9 @@ class Session:
         self._begin(settings, events)
         self.run_number += 1
         if settings.world != old.settings.world:
-            self.previous = None  # Another world's rewards are on another scale.
+            self._put_earlier(None)  # Another world's rewards are on another scale.
         elif old.log.count:
-            self.previous = series_of(old)
+            self._put_earlier(series_of(old), old.milestones)
 
     def adjust(self, settings: Settings) -> None:
         """Give other settings to a run that has yet to take a step."""
@@ -115,13 +118,18 @@ class Session:
         self._begin(settings)
         self.transport.job = job
 
+    def earlier_series(self) -> Series | None:
+        if self._earlier and any(at.scores for at in self._earlier_milestones):
+            return {**self._earlier, "measures": measures_of(self._earlier_milestones)}
+        return self._earlier
+
     def bookmark(self) -> Bookmark:
         experiment, timeline = self.transport.experiment, self.timeline
-        return Bookmark(experiment, timeline.run.afresh(), timeline.future, self.previous)
+        return Bookmark(experiment, timeline.run.afresh(), timeline.future, self.earlier_series())
 
     def return_to(self, bookmark: Bookmark) -> None:
         self._reach(bookmark.experiment, bookmark.future)
-        self.previous = bookmark.previous
+        self._put_earlier(bookmark.previous)
 
     def forget_edits(self) -> None:
         self.undos, self.redos = [], []
@@ -129,11 +137,6 @@ class Session:
     @property
     def busy(self) -> bool:
         return self.transport.job is not None or not self.exact.is_done or bool(self._unscored())
-
-    def milestones_to_score(self) -> list[Milestone]:
-        now = self.timeline.run.episode
-        milestones = self.timeline.checkpoints.milestones if self.viewing.measuring else {}
-        return [milestones[episode] for episode in sorted(milestones) if episode <= now]
 
     def work(self, seconds: float = SLICE_SECONDS) -> None:
         """Spend about this long on the job and on planning, which gets a share when both wait."""
@@ -153,7 +156,14 @@ class Session:
             self.work()
 
     def _unscored(self) -> list[Milestone]:
-        return [milestone for milestone in self.milestones_to_score() if not milestone.scores]
+        if not self.viewing.measuring:
+            return []
+        return [
+            at for at in [*self.timeline.milestones, *self._earlier_milestones] if not at.scores
+        ]
+
+    def _put_earlier(self, series: Series | None, milestones: Sequence[Milestone] = ()) -> None:
+        self._earlier, self._earlier_milestones = series, list(milestones)
 
     def _load(
         self, link: Link, future: Future | None = None, archives: Iterable[Archive] = ()

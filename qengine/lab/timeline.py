@@ -13,7 +13,7 @@ from ..spec import Value
 from ..training import FOREVER, Run
 from ..world import GridWorld
 from ..world.settings import WORLD_KEYS
-from .checkpoints import Checkpoint, Checkpoints
+from .checkpoints import Checkpoint, Checkpoints, Milestone
 from .episode_log import EpisodeLog
 
 MOST_LISTED_EPISODES = 100_000
@@ -91,6 +91,12 @@ class Timeline:
             "episodes": self.furthest_episode,
             "mid_episode": self._ends_mid_episode,
         }
+
+    @property
+    def milestones(self) -> list[Milestone]:
+        """Up to the present, in order."""
+        known = self.checkpoints.milestones
+        return [known[episode] for episode in sorted(known) if episode <= self.run.episode]
 
     @property
     def archive(self) -> Archive:

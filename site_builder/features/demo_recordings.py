@@ -11,8 +11,8 @@ import qengine
 from qengine.lab.recording import record_beats
 from site_builder.support.cache import cached, fingerprint
 
-# Compressed. At 1.5 Mbit/s this holds Python up for half a second.
-_MOST_BYTES = 96_000
+# By zlib, which is quick. In the page it is half that, and holds Python up for 0.4 s at 1.5 Mbit/s.
+_MOST_BYTES = 112_000
 
 
 def record_demos(page_data: Mapping[str, Any]) -> bytes:

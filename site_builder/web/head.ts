@@ -15,9 +15,6 @@ const opensAtTheTop = !fragment || (fragment.includes("=") && !/demo=/i.test(fra
 if (arrival?.type === "navigate" && opensAtTheTop) {
   root.classList.add("text-waits");
   new MutationObserver(layOutText).observe(root, { attributeFilter: ["data-engine"] });
-  addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")) root.classList.remove("text-waits");
-  }, { capture: true });
 }
 
 /** Block by block. Taking the root's class away would restyle the whole text in one task. */

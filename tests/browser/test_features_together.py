@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from qengine.compare import read_comparison
 from tests.browser.editing import Q_LEARNING, RULE, button, open_editor, submit, write
 from tests.browser.lab_page import cpython_q, open_tab, press, type_into, wait_for
 from tests.browser.reading import turn_to
@@ -58,7 +59,12 @@ def test_new_code_meets_the_built_in_run_on_the_charts_and_reaches_compare(open_
     assert shown["previous"] == built_in | {"label": "built-in"}
     expect(page.locator("#setting-learning_rate")).to_be_hidden()
     press(page, "Compare")
-    expect(page.locator("#compare-setups [data-key=code]").first).to_have_value(Q_LEARNING)
+    page.wait_for_url(
+        lambda url: (
+            "compare=" in url
+            and Q_LEARNING in [setup.settings.code for setup in read_comparison(url).setups]
+        )
+    )
 
 
 def test_leaving_a_demo_gives_the_address_to_its_run(open_page):

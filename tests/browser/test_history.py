@@ -264,3 +264,11 @@ def test_back_from_a_rerun_gives_the_same_sentence(phone):
     phone.go_back()
     expect(phone.locator("#compare-dialog")).to_be_hidden()
     expect_at(rerun, top)
+
+
+def test_a_link_to_a_demo_in_another_chapter_shows_its_card(open_page):
+    page = open_page(size=(1366, 768), reduced_motion="reduce")
+    card = page.locator(".chapter:not(.shown) .card.demo").first.element_handle()
+    page.evaluate("(card) => { location.hash = `demo=${card.dataset.demo}`; }", card)
+    at_beat(page, 1)
+    expect(page.locator(f"#{card.get_attribute('id')} .play")).to_be_in_viewport()

@@ -63,7 +63,7 @@ def test_back_and_reload_lose_nothing(open_page):
     page = open_page("world=cliff&episodes=20")
     press(page, "Step")
     first = wait_for(page, "s.episode_steps === 1")
-    choose(page, "World", "maze")
+    page.locator("#lab [data-setting=world]").select_option("maze")
     press(page, "+100 episodes")
     second = wait_for(page, "s.episode === 100")
     expect(page).to_have_url(f"{page.url.partition('#')[0]}#{second['link']}")
@@ -114,7 +114,7 @@ def test_a_history_too_long_for_a_link_offers_the_file(page):
     follow_link(page, f"moves=0:{'u' * 8100}&steps=8100")
     open_tab(page, "Share")
     press(page, "Copy link")
-    expect(page.locator("#share-status")).to_contain_text("too long for a link")
+    expect(page.locator("#refusal")).to_contain_text("too long for a link")
     expect(page.locator("#save-file")).to_be_focused()
 
 

@@ -85,7 +85,9 @@ def test_no_error_no_stuck_control_and_the_link_still_gives_the_screen(open_page
         page.wait_for_timeout(200)
         shown = wait_for(page, "!s.playing")
         if not shown["failure"]:
-            assert qengine.run(shown["link"]).q == shown["q"], shown["link"]
+            result = qengine.run(shown["link"])
+            assert result.v == shown["v"], shown["link"]
+            assert result.q == shown["q"] or shown["holds"] != "q", shown["link"]
     assert page.locator("#setting-gamma").is_visible()
     press(page, "Reset")
     wait_for(page, "s.total_steps === 0")

@@ -553,3 +553,12 @@ def test_checkpoints_serve_only_as_far_as_two_runs_agree(other):
     page.do("open", link=link)
     assert page.screen == Page(link).screen
     assert page.frame["future"] is None
+
+
+def test_the_earlier_run_is_measured_too_and_history_keeps_that():
+    page = Page("world=random-walk&algo=mc-prediction&episodes=10")
+    page.do("set", changes={"algo": "td-prediction"})
+    earlier = page.do("look", measures=True, inside=False)["previous"]
+    expected = qengine.run("world=random-walk&algo=mc-prediction&episodes=10").rms_error
+    assert numbers(earlier["measures"]["rms"])[-1] == expected
+    assert Page().do("open", link=page.frame["link"], previous=earlier)["previous"] == earlier

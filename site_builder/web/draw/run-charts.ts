@@ -32,13 +32,11 @@ export function runChart(
     policy: t("greedy value"),
     rms: t("RMS error"),
   };
-  const measured = name === "error" || name === "policy" || name === "rms",
-    { colour } = data.series;
-  const lines = measured
-    ? [{ x: unpack(data.measures.episode), y: unpack(data.measures[name]), colour }]
-    : episodeLines(name, data);
+  const measured = name === "error" || name === "policy" || name === "rms";
+  const lines = measured ? measuredLines(name, data) : episodeLines(name, data);
   const now = unpack(data.series.episode).at(-1) ?? 0;
-  const before = !measured && data.previous ? unpack(data.previous.episode).at(-1) ?? 0 : 0;
+  const earlier = measured ? data.previous?.measures : data.previous;
+  const before = earlier ? unpack(earlier.episode).at(-1) ?? 0 : 0;
   // A far longer previous run would squeeze this one against the axis.
   const last = Math.max(FEWEST_EPISODES_SHOWN, now, Math.min(before, Math.max(500, 4 * now)));
   const spec: ChartSpec = {
@@ -72,6 +70,17 @@ export function chartFigure(
   page: Document = document,
 ): SVGElement {
   return titled(runChart(name, frame, 640, 340, { text: 13, page }), frame.grid.run_title);
+}
+
+function measuredLines(name: "error" | "policy" | "rms", data: ChartData): ChartLine[] {
+  const { previous, series, measures } = data;
+  const runs = [...previous?.measures ? [previous] : [], { ...series, measures }];
+  return runs.map(({ measures, colour, label }) => ({
+    x: unpack(measures!.episode),
+    y: unpack(measures![name]),
+    colour,
+    label: runs.length > 1 ? label : undefined,
+  }));
 }
 
 function episodeLines(name: "reward" | "steps" | "value", data: ChartData): ChartLine[] {

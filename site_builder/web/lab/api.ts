@@ -17,7 +17,8 @@ export function publishApi(lab: Lab): void {
         const row = [...numbers.subarray(4 * state, 4 * state + 4)];
         return Number.isNaN(row[0]) ? null : row;
       });
-      return { ...structuredClone(lab.frame), q, playing: lab.isPlaying };
+      const v = Array.from(unpack(lab.frame.v), (value) => Number.isNaN(value) ? null : value);
+      return { ...structuredClone(lab.frame), q, v, playing: lab.isPlaying };
     },
   };
   Object.assign(globalThis, { qlab });

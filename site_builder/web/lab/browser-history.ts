@@ -121,7 +121,11 @@ export class BrowserHistory implements Browser {
   private jump(target: HTMLElement | null, scroll: () => void): void {
     const from = scrollY;
     this.held = null;
-    for (const listener of this.beforeShowing) if (target) listener(target);
+    if (target) {
+      // Text that waits to be laid out has only a guessed height. See head.ts.
+      document.documentElement.classList.remove("text-waits");
+      for (const listener of this.beforeShowing) listener(target);
+    }
     scroll();
     if (Math.abs(scrollY - from) > DOUBLE_TAP.pixels) this.clickBeforeJump = this.lastClick;
   }

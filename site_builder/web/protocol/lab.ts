@@ -129,8 +129,10 @@ export type Series = {
   reward: string;
   steps: string;
   value: string;
+  measures: Measures | null;
 };
 
+/** A run's milestones, against the exact values. */
 export type Measures = {
   episode: string;
   error: string;
