@@ -25,7 +25,7 @@ class InlineFile(TypedDict):
     checksum: int
 
 
-def inline(data: bytes, label: str, quality: int = 11) -> InlineFile:
+def inline(data: bytes, label: str, quality: int = 10) -> InlineFile:
     """Compress and encode `data`. `label` names it in the progress of a first build."""
 
     def compress() -> bytes:

@@ -1,5 +1,6 @@
 """Where the generator's own files and the author's content are."""
 
+import os
 from pathlib import Path
 
 from site_builder.support.errors import BuildError
@@ -14,12 +15,12 @@ _NOT_SOURCE = {"__pycache__", "node_modules", "bundled"}
 
 def source_files(folder: Path) -> list[Path]:
     """The files under a folder that the generator ships, in the same order on every system."""
-    names = sorted(path.relative_to(folder).parts for path in folder.rglob("*") if path.is_file())
-    return [
-        folder.joinpath(*parts)
-        for parts in names
-        if _NOT_SOURCE.isdisjoint(parts) and not parts[-1].endswith("_test.ts")
-    ]
+    files = []
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name not in _NOT_SOURCE and not entry.name.endswith("_test.ts"):
+            path = folder / entry.name
+            files += source_files(path) if entry.is_dir() else [path]
+    return files
 
 
 def bundled_content() -> Path:

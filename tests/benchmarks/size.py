@@ -21,5 +21,5 @@ def measure(page):
         Figure("The page, gzipped", len(gzip.compress(html, 6)) / 1e6, "MB"),
         Figure("The first release", first_page().stat().st_size / 1e6, "MB"),
         Figure("Stock Pyodide alone", stock_page(page.parent).stat().st_size / 1e6, "MB"),
-        *(Figure(f"  {name}", size / 1e3, "kB") for name, size in parts.most_common()),
+        *(Figure(f"Of the page: {name}", size / 1e3, "kB") for name, size in parts.most_common()),
     ]
