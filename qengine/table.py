@@ -52,6 +52,9 @@ class Row:
             self.tied = False
             self.greedy = [values.index(best)]
 
+    def __repr__(self) -> str:
+        return f"Row({self.values})"
+
     def __reduce__(self) -> tuple[Callable[[list[float]], "Row"], tuple[list[float]]]:
         return Row, (self.values,)
 

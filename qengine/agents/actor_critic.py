@@ -57,7 +57,7 @@ ALGORITHM = Algorithm(
     translatable("Learns each move's chance directly, guided by learned state values."),
     own={
         "actor_alpha": Spec(
-            0.5,
+            0.1,
             translatable("Actor's step size"),
             translatable("How far a preference moves for each unit of TD error."),
             0,

@@ -133,3 +133,10 @@ def test_exp_and_log_agree_with_the_librarys():
         assert exact.exp(x) == approx(math.exp(x), rel=1e-12, abs=0)
         assert exact.log(n) == approx(math.log(n), rel=1e-14, abs=0)
     assert (exact.exp(0), exact.exp(-math.inf), exact.log(1)) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("world", ["classic", "maze", "cliff"])
+def test_the_actors_default_step_suits_small_and_large_rewards(world):
+    for seed in (100, 101):
+        result = qengine.run(world=world, algo="actor-critic", steps=15_000, seed=seed)
+        assert result.path.ending == "goal"
