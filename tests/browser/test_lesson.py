@@ -5,6 +5,8 @@ import io
 import re
 import statistics
 import tomllib
+from array import array
+from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect
@@ -12,15 +14,22 @@ from pypdf import PdfReader
 
 from qengine.training import loop
 from site_builder.content.project import bundled_content
+from tests.browser.reading import ALL_CHAPTERS
 
-DEMOS = tomllib.loads((bundled_content() / "demos.toml").read_text(encoding="utf-8"))
+DEMOS = {
+    id: demo
+    for path in [bundled_content() / "demos.toml", *sorted(bundled_content().glob("demos/*.toml"))]
+    for id, demo in tomllib.loads(path.read_text(encoding="utf-8")).items()
+}
 PHONE = (390, 844)
 
 
 @pytest.fixture(scope="module")
 def still_page(open_shared_page):
     """Under reduced motion a demo jumps from beat to beat, and waits."""
-    return open_shared_page(reduced_motion="reduce", permissions=["clipboard-read"])
+    return open_shared_page(
+        reduced_motion="reduce", permissions=["clipboard-read"], before=ALL_CHAPTERS
+    )
 
 
 def arrived(page, beat):
@@ -35,17 +44,20 @@ def press(page, name):
 
 def lab_numbers(state):
     """What the lab holds, by the names that captions use."""
-    start = state["q"][state["settings"]["map"].replace("/", "").index("S")]
+    at_start = state["settings"]["map"].replace("/", "").index("S")
+    start = state["q"][at_start]
     step = state["step"] or {}
     return {
         **state["settings"],
         **dict(zip(("up", "right", "down", "left"), start, strict=True)),
         **{key: step.get(key) for key in ("old", "reward", "target", "new")},
         "next": step.get("next_value"),
-        "value": max(start),
+        "value": array("d", b64decode(state["v"]))[at_start],
         "optimum": state["optimum"],
+        "alpha": state["alpha"],
         "epsilon": state["epsilon"],
         "episode": state["episode"],
+        "sweeps": state["episode"],
         "steps": state["total_steps"],
         "moves": len(state["grid"]["path"]) - 1,
         "positive": sum(value > 0 for row in state["q"] if row for value in row),
@@ -73,12 +85,15 @@ def test_a_demo_plays_and_the_lab_holds_the_numbers_in_its_text(still_page, id):
             "\n", " "
         )
         for name, digits in re.findall(r":value\[(\w+)(?: digits=(\d))?\]", beat["say"]):
-            is_decayed = name == "alpha" and lab["alpha_decay"] != 1  # Frames hold only its start.
-            if name in lab and not is_decayed:
+            if name in lab:
                 assert shows(caption, lab[name], int(digits or 3)), (name, lab[name], caption)
                 compared += 1
-        for key, name in (("episode", "episode"), ("step", "steps")):
-            assert lab[name] == beat.get(key, lab[name])
+        for key, name in (("episode", "episode"), ("sweep", "sweeps"), ("step", "steps")):
+            assert "until" in beat or lab[name] == beat.get(key, lab[name])
+        if named := re.search(
+            r"(?:^Episode|[Ii]n episode|After) (\d+)(?:\.| episodes| the| it)", caption
+        ):
+            assert page.locator("#readout-episode").text_content() == named[1], caption
         page.locator(".caption-next").click()
     assert compared
     expect(page.locator("#lab-caption")).to_be_hidden()
@@ -102,14 +117,14 @@ def test_demo_one_shows_a_step_phase_by_phase_and_goes_back(still_page):
     page = still_page
     page.get_by_role("button", name="Play demo 1", exact=True).click()
     steps = set()
-    for beat, phase in enumerate(("choose", "act", "update"), 1):
+    for beat, phase in enumerate(("choose", "act", "act", "update"), 1):
         steps.add(arrived(page, beat)["total_steps"])
         expect(page.locator(".phase.current")).to_have_id(f"phase-{phase}")
-        assert ("0.576" in page.locator("#phase-update").inner_text()) == (phase == "update")
+        # The new value comes with the caption that works it out, and no sooner.
+        for part in ("#phase-update", ".caption-text"):
+            assert ("0.3168" in page.locator(part).inner_text()) == (phase == "update")
         press(page, "Next")
     assert len(steps) == 1
-    arrived(page, 4)
-    press(page, "Next")
     assert arrived(page, 5)["total_steps"] > min(steps)
     press(page, "Back")
     assert arrived(page, 4)["total_steps"] == min(steps)
@@ -124,8 +139,8 @@ def test_the_reader_can_take_over_and_resume(still_page):
     press(page, "Next")
     before = arrived(page, 2)
     assert page.url.endswith("#demo=3")
-    page.get_by_role("button", name="+100 episodes").click()
-    expect(page.locator("#readout-episode")).to_have_text(str(before["episode"] + 100))
+    page.locator("#lab").get_by_role("button", name="Step", exact=True).click()
+    page.wait_for_function("(steps) => qlab.state().total_steps > steps", arg=before["total_steps"])
     expect(page).not_to_have_url(re.compile("demo="))
     press(page, "Resume")
     assert arrived(page, 2)["q"] == before["q"]
@@ -229,7 +244,7 @@ def test_copy_gives_the_script_as_it_is_in_the_file(still_page):
 
 def test_the_guide_names_the_tabs_that_the_lab_has(still_page):
     rows = still_page.locator("#using-the-lab ~ .table-scroll td:first-child").all_inner_texts()
-    tabs = still_page.locator("#lab").get_by_role("tab").all_inner_texts()
+    tabs = still_page.locator("#lab").get_by_role("tab", include_hidden=True).all_text_contents()
     assert [row.replace("\xa0", " ") for row in rows] == tabs
 
 

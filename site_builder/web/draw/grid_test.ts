@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import type { Picture } from "../protocol/lab.ts";
+import type { Explanation, Picture } from "../protocol/lab.ts";
 import { pictureShapes, shadeOf } from "./grid.ts";
 import { Layout } from "./layout.ts";
-import { type PathShape, type TextShape, textWidth } from "./shapes.ts";
+import { overlayShapes } from "./overlay.ts";
+import { circle, type PathShape, type TextShape, textWidth } from "./shapes.ts";
 
 /** A start, a floor cell and a goal. */
 function picture(numbers: number[], scale: number, more: Partial<Picture> = {}): Picture {
@@ -106,4 +107,13 @@ Deno.test("each move nearer the cliff's goal is a lighter shade", () => {
   const shades = [-13, -12, -7, -2, -1].map((value) => shadeOf(value, PICTURES[1])!.opacity!);
   assert(shades.every((shade, at) => !at || shade < shades[at - 1]));
   assert(shades[0] - shades[4] > 0.5);
+});
+
+Deno.test("the agent stays where an episode ended, until its next step", () => {
+  const layout = new Layout(PICTURES[0], 300, 300);
+  const step = { state: 1, entered: 2, direction: 1, ended: true, moved: true, updated: [] };
+  const shapes = overlayShapes({ agent: 0, step: step as unknown as Explanation }, layout);
+  const { at, radius } = layout.perch(2);
+  const discs = shapes.filter((shape) => shape.fill === "ink") as PathShape[];
+  assert.deepEqual(discs.map(({ path }) => path), [circle(at, radius)]);
 });
