@@ -5,8 +5,6 @@ import io
 import re
 import statistics
 import tomllib
-from array import array
-from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect
@@ -52,7 +50,7 @@ def lab_numbers(state):
         **dict(zip(("up", "right", "down", "left"), start, strict=True)),
         **{key: step.get(key) for key in ("old", "reward", "target", "new")},
         "next": step.get("next_value"),
-        "value": array("d", b64decode(state["v"]))[at_start],
+        "value": state["v"][at_start],
         "optimum": state["optimum"],
         "alpha": state["alpha"],
         "epsilon": state["epsilon"],
