@@ -34,11 +34,11 @@ HELPERS = """(cores) => {
     const [, steps] = status.match(/([\\d,]+) steps/);
     return { seconds, steps: Number(steps.replaceAll(",", "")), longestTask };
   };
-  globalThis.timeCancel = async () => {
-    press("compare-run");
+  globalThis.timeCancel = async (link) => {
+    location.hash = link;
     await sleep(1000);
     const started = performance.now();
-    press("compare-run");
+    press("compare-cancel");
     await new Promise(requestAnimationFrame);
     const shown = performance.now() - started;
     await until(() => dataset.state === "done");
@@ -47,25 +47,26 @@ HELPERS = """(cores) => {
   return navigator.hardwareConcurrency;
 }"""
 OPEN = "(link) => timeComparison(() => location.hash = link)"
-AGAIN = "timeComparison(() => press('compare-run'))"
 
 
 def measure(page_file):
     with open_lab(page_file) as page:
         page.evaluate(HELPERS, 1)
         ratios = []
-        for _ in range(ROUNDS):
+        # The page keeps results, so each round has seeds of its own.
+        for seed in range(1, ROUNDS + 1):
             # Half of the comparison's runs are SARSA's, so half of the baseline is too.
             rates = [max_rate(page, f"world=cliff&algo={a}", 2) for a in ("q-learning", "sarsa")]
-            page.evaluate(OPEN, "compare=1&seeds=2&episodes=2000")
-            alone = page.evaluate(OPEN, CLIFF)
+            page.evaluate(OPEN, f"compare=1&seeds=2&episodes=2000&seed={seed}")
+            alone = page.evaluate(OPEN, f"{CLIFF}&seed={seed}")
             ratios.append(alone["steps"] / alone["seconds"] / harmonic_mean(rates))
     with open_lab(page_file) as page:
         workers = min(4, page.evaluate(HELPERS, None))
         cold = page.evaluate(OPEN, CLIFF)
-        warm = min((page.evaluate(AGAIN) for _ in range(ROUNDS)), key=lambda run: run["seconds"])
+        again = [page.evaluate(OPEN, f"{CLIFF}&seed={2 + at}") for at in range(ROUNDS)]
+        warm = min(again, key=lambda run: run["seconds"])
         tasks = {name: page.evaluate(OPEN, link)["longestTask"] for name, link in HEAVY.items()}
-        shown, concluded = page.evaluate("timeCancel()")
+        shown, concluded = page.evaluate("(link) => timeCancel(link)", f"{CLIFF}&seed=99")
     per_worker = warm["steps"] / warm["seconds"] / workers / harmonic_mean(rates)
     return [
         Figure("Cliff comparison on one worker, against Max", median(ratios), "×", at_least=0.8),

@@ -148,6 +148,23 @@ def test_a_link_gives_cpythons_table_and_files(page):
     expect(scores).to_have_text([str(expected.estimate(group, "steps")) for group in (0, 1)])
 
 
+def test_planners_predictors_and_the_courses_algorithm_run_in_the_page(page):
+    link = "compare=td-prediction,policy-evaluation,actor-critic&world=corners&seeds=5&episodes=20"
+    run_link(page, link)
+    expect(page.locator("#compare-heading")).to_have_text("RMS error after 20 episodes")
+    assert saved(page, "Curves CSV") == as_csv(compare(link), "curves")
+    for number, algo in enumerate(["successor", "sarsa", "dyna-q-plus"], 1):
+        page.get_by_role("group", name=f"Set-up {number}").get_by_label("Algorithm").select_option(
+            algo
+        )
+    expect(
+        page.get_by_role("group", name="Set-up 1").get_by_label("Reward step size")
+    ).to_be_visible()
+    press_run(page)
+    expect(page.locator("#compare-rows th").first).to_have_text("Successor representation")
+    expect(page.locator("#compare-problems")).to_be_empty()
+
+
 def test_curves_fill_in_and_cancel_keeps_what_is_done(page):
     go_to(page, LONG)
     verdict = page.locator("#compare-rows .verdict").first

@@ -1,5 +1,6 @@
 """qlab compare, and the comparisons that an author bakes into the page."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -113,6 +114,14 @@ def test_code_from_a_link_cannot_read_a_file_or_forge_a_score(qlab, tmp_path):
     report = qlab("compare", link, "--allow-code").stdout
     assert report.count("2 of 2 runs were stopped") == 2
     assert "FileNotFoundError" in report and "gave no result" in report
+
+
+def test_a_courses_algorithm_is_swept_by_its_own_setting_in_workers(qlab):
+    words = ["compare=successor", "sweep=reward_rate:0,1", "seeds=2", "episodes=30"]
+    done = qlab("compare", *words, "--csv=runs", "--workers=2", "--content", bundled_content())
+    values = [float(row["value"]) for row in csv.DictReader(done.stdout.splitlines())]
+    # With no step size for rewards, nothing is ever taken to pay.
+    assert values[:2] == [0, 0] and min(values[2:]) > 0
 
 
 def test_a_killed_command_leaves_no_workers(tmp_path):

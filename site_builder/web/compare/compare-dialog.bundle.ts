@@ -98,7 +98,8 @@ export class CompareDialog {
 
   private show(opening: Promise<void>): Promise<void> {
     this.lab.stopOpening();
-    this.pool.warmUp();
+    // A modal dialog restyles the whole page, which is enough work for one task.
+    setTimeout(() => this.state.isOpen && this.pool.warmUp());
     for (const id of SCROLLERS) byId(id).scrollTop = this.state.screen.scroll[id] ?? 0;
     return opening;
   }

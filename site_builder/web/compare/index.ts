@@ -3,6 +3,7 @@ import type { Lab } from "../lab/lab.ts";
 import { loadCharts } from "../lab/views/charts.ts";
 import { loadBundle } from "../python/bundles.ts";
 import { messageOf, onClick } from "../ui/dom.ts";
+import { sleep } from "../ui/pacing.ts";
 import type { CompareDialog } from "./compare-dialog.bundle.ts";
 import type { Saved } from "./state.ts";
 
@@ -12,7 +13,10 @@ export function startCompare(lab: Lab): void {
     dialog ??= Promise.all([
       loadBundle<typeof import("./compare-dialog.bundle.ts")>("compare-dialog"),
       loadCharts(),
-    ]).then(([{ CompareDialog }, charts]) => new CompareDialog(lab, charts));
+    ]).then(async ([{ CompareDialog }, charts]) => {
+      await sleep(0); // Evaluating the bundles was work enough for one task.
+      return new CompareDialog(lab, charts);
+    });
 
   lab.history.register("compare", {
     enter: (link, saved) => load().then((opened) => opened.enter(link, saved as Saved | undefined)),

@@ -23,17 +23,17 @@ export class ResultsView {
   private readonly chart = byId("compare-chart");
   private readonly rowPicker = byId<HTMLSelectElement>("compare-pick-row");
   private readonly runPicker = byId<HTMLSelectElement>("compare-pick-run");
+  private readonly redraw = oncePerScreenFrame(() => this.drawChart());
 
   constructor(
     private readonly state: CompareState,
     private readonly draw: Charts,
     private readonly openRun: (run: number) => void,
   ) {
-    const redraw = oncePerScreenFrame(() => this.drawChart());
     new ResizeObserver(([{ contentRect }]) => {
       if (!contentRect.width || contentRect.width === this.width) return;
       this.width = contentRect.width;
-      redraw();
+      this.redraw();
     }).observe(this.chart);
     const { rowPicker, runPicker } = this;
     this.chart.addEventListener("click", (event) => this.chooseAt(event));
@@ -103,7 +103,7 @@ export class ResultsView {
     byId("compare-findings").hidden = view === null;
     for (const id of ["compare-tools", "compare-picker"]) byId(id).hidden = !runs;
     this.chart.classList.toggle("choosable", Boolean(runs && view?.sweeps.length));
-    this.drawChart();
+    this.redraw();
     if (!view) return;
     setText(byId("compare-heading"), view.heading);
     const howTo = view.sweeps.length

@@ -126,8 +126,9 @@ function settledRange(lines: ChartLine[], optimum: number | null): [number, numb
   const [least, most] = range(lines.map(({ y }) => y), optimum);
   const [lowest, highest] = range(lines.flatMap((line) => [line.low!, line.high!]), optimum);
   const reach = Math.max(high - low, Math.abs(high + low) / 2), slack = (high - low) / 5;
-  const bottom = Math.max(lowest, least - slack, low - reach);
-  const top = Math.min(highest, most + slack, high + reach);
+  // A band that strays past 0 must not give a count of episodes a negative axis.
+  const bottom = Math.max(lowest, least - slack, low - reach, least < 0 ? -Infinity : 0);
+  const top = Math.min(highest, most + slack, high + reach, most > 0 ? Infinity : 0);
   return bottom < top ? [bottom, top] : [lowest, highest];
 }
 
