@@ -18,6 +18,9 @@ from tests.browser.lab_page import (
 )
 
 BUILT_IN = [name for name in qengine.ALGORITHMS if name != "custom"]
+PICTURES_BESIDE = {"q-learning": 0, "sarsa": 0, "double-q": 2} | dict.fromkeys(
+    ["expected-sarsa", "q-lambda", "sarsa-lambda", "dyna-q", "replay", "dqn"], 1
+)
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +60,12 @@ def test_every_algorithm_matches_cpython_and_shows_its_own_working(page, algo):
     assert shown["q"] == cpython_q(link)
     assert page.evaluate("(link) => qlab.run(link)", link) == qengine.run(link).to_json()
     assert state(page)["link"] == shown["link"]
-    pictures = {"q-learning": 0, "sarsa": 0, "double-q": 2}.get(algo, 1)
-    expect(page.locator("#beside figure:visible")).to_have_count(pictures)
-    expect(page.locator("#phase-update")).to_contain_text("TD error")
+    expect(page.locator("#beside figure:visible")).to_have_count(len(shown["beside"]))
+    working = "".join(text for line in shown["step"]["update"] for text, _term in line)
+    assert working
+    expect(page.locator("#phase-update .lines")).to_have_text(working)
+    if algo in PICTURES_BESIDE:
+        assert len(shown["beside"]) == PICTURES_BESIDE[algo]
 
 
 def test_only_the_settings_that_the_algorithm_uses_show(page):
