@@ -60,7 +60,7 @@ def test_shortcuts_announcements_and_the_table(open_page):
     page.keyboard.press("ArrowLeft")
     press(page, "Table")
     row = page.get_by_role("table", name="The Q-table").get_by_role("row", name="(0, 0) start")
-    expect(row.get_by_role("cell")).to_have_text(["0", "0.9", "0", "0"])
+    expect(row.get_by_role("cell")).to_have_text(["0", "0.9", "0", "0", "0.9"])
 
 
 def test_on_a_phone_everything_fits_and_is_large_enough_to_touch(open_page):
@@ -121,7 +121,7 @@ def test_a_brush_is_one_press_from_the_grid_and_forced_colours_keep_the_swatches
     page = open_page("map=S../..G", forced_colors="active")
     open_tab(page, "World")
     page.get_by_role("button", name="Pit", exact=True).press("Enter")
-    for key in ("ArrowRight", "Enter", "ArrowRight", "1", "Enter"):
+    for key in ("ArrowRight", "Enter", "ArrowRight", "2", "Enter"):
         page.keyboard.press(key)
     wait_for(page, "s.settings.map === 'SP#/..G'")
     colours = page.locator(".brushes .swatch").evaluate_all(

@@ -25,6 +25,11 @@ RECORD_FONTS = """
     return fillText.apply(this, args);
   };
 """
+DECK = """<script>
+  var regained = 0;
+  onfocus = () => regained++;
+  onkeydown = ({ key }) => document.title = key;
+</script>"""
 SCROLLERS = """() => [...document.querySelectorAll("html, #lab, #dock")]
   .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
   .map((box) => `${box.id} ${box.scrollWidth}x${box.scrollHeight}`)"""
@@ -59,7 +64,8 @@ def test_a_clicker_steps_a_run_even_from_a_slider(page):
 def test_the_full_screen_button_goes_both_ways(page):
     for is_full in (True, False):
         press(page, "Full screen")
-        page.wait_for_function(f"!!document.fullscreenElement === {str(is_full).lower()}")
+        expect(page.get_by_role("button", name="Full screen", pressed=is_full)).to_be_visible()
+        assert page.evaluate("!!document.fullscreenElement") == is_full
 
 
 def test_a_link_names_exactly_its_panels_and_the_full_lab_is_a_press_away(page):
@@ -78,7 +84,7 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
     host = tmp_path / "deck.html"
     host.write_text(
         embed_code(f"{address}#{run}", "Lab")
-        + "<script>onkeydown = ({ key }) => document.title = key</script>",
+        + DECK,
         encoding="utf-8",
     )
     page = open_page(url=host, engine=None, reduced_motion="reduce")
@@ -91,8 +97,9 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
             expect(frame.locator(part)).to_be_in_viewport(ratio=0.99)
 
     press(frame, "Step")
+    page.evaluate("regained = 0")
     page.keyboard.press("Escape")
-    page.wait_for_function("document.activeElement === document.body")
+    page.wait_for_function("regained === 1")
     page.keyboard.press("ArrowRight")
     expect(page).to_have_title("ArrowRight")
 
@@ -102,12 +109,12 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
     count = frame.locator(".caption-count")
     expect(count).to_have_text(re.compile("^1 /"))
     page.locator("iframe").focus()
+    page.evaluate("regained = 0")
     beats = int(count.inner_text().split("/")[1])
     for beat in range(1, beats + 1):
         expect(count).to_have_text(f"{beat} / {beats}")
         expect(frame.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
         page.keyboard.press("PageDown")
-    frame.locator("#lab-caption").wait_for(state="hidden")
-    page.wait_for_function("document.activeElement === document.body")
+    page.wait_for_function("regained === 1")
     page.keyboard.press("PageDown")
     expect(page).to_have_title("PageDown")

@@ -64,9 +64,11 @@ def test_the_first_screen_is_a_grid_a_few_buttons_and_the_first_paragraph(page, 
 
 
 def test_each_section_brings_its_panel_and_scrolling_changes_no_run(page, axe):
+    steps = state(page)["total_steps"]
     press(page, "Step")
     page.mouse.move(0, 0)
-    before, buttons = wait_for(page, "s.step"), page.locator("#step").bounding_box()
+    before = wait_for(page, f"s.total_steps === {steps + 1}")
+    buttons = page.locator("#step").bounding_box()
     read(page, "one-step")
     expect(page.locator("#arithmetic")).to_be_in_viewport(ratio=1)
     assert "ε" not in page.locator("#arithmetic").inner_text()
