@@ -209,7 +209,7 @@ def _picture(world: GridWorld, caption: str, numbers: list[float], palette: Pale
         "rows": world.rows,
         "wind": world.wind,
         "rewards": {tile: _signed(reward) for tile, reward in world.tile_rewards.items()},
-        "tile_names": {tile: _(TILES[tile].name) for tile in world.tile_rewards},
+        "tile_names": {letter: _(tile.name) for letter, tile in TILES.items()},
         "payoffs": {
             str(state): _signed(paid)
             for state, paid in world.rewards.items()
