@@ -7,6 +7,7 @@ from math import isnan
 import pytest
 
 from qengine.agents import REGISTRY
+from qengine.experiments.colours import line_colours
 from qengine.experiments.links import DISPLAY
 from qengine.lab.frame import build_frame
 from qengine.lab.recording import final_frame
@@ -95,3 +96,11 @@ def test_an_untrained_table_is_not_said_to_have_every_arrow_right():
 
 def test_the_legend_says_what_small_cells_have_no_room_for():
     assert grid("world=teleports")["keys"] == [("jump", "any move jumps: A → A′ +10, B → B′ +5")]
+
+
+def test_an_algorithm_keeps_its_colour_and_no_two_lines_share_one():
+    own = {name: line_colours([name])[0] for name in REGISTRY}
+    assert line_colours(["sarsa", "q-learning"]) == [own["sarsa"], own["q-learning"]]
+    assert list(own.values()).count(own["q-learning"]) == 1
+    for name in REGISTRY:
+        assert len(set(line_colours([name, *["dyna-q", "sarsa"] * 3]))) == 7

@@ -60,7 +60,7 @@ export function lineChart(spec: ChartSpec, page: Document = document): SVGElemen
     reference?.value ?? NaN,
   ]);
   const yTicks = Math.max(2, Math.round(height / 55));
-  const wholeX = lines.every((line) => !line.x.length || Number.isInteger(line.x[0]));
+  const wholeX = lines.every((line) => line.x.every(Number.isInteger));
   const chart = Plot.plot({
     ...CHART_STYLE,
     ...MARGIN,
