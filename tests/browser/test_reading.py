@@ -153,3 +153,7 @@ def test_the_lab_and_the_look_are_the_courses_own(open_page, course):
     turn_to(page, "a:text('Train SARSA')").click()
     page.wait_for_function("() => qlab.state().episode === 50")
     expect_weeks(page, 3)
+    quiz = page.locator("#quiz-edge")
+    quiz.get_by_label("SARSA").check()
+    quiz.get_by_role("button", name="Check").click()
+    expect(quiz.get_by_text("cost of its own exploring").first).to_be_visible()
