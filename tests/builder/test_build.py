@@ -137,7 +137,7 @@ def test_worlds_as_people_write_them(tmp_path):
         ('[a]\nmap = "SG"\nslipp = 1', ":3: Unknown setting 'slipp'. Did you mean slip?"),
         ('[a]\nslip = nan\nmap = "SG"', ":2: slip"),
         ('[a]\n\nmap = ".G"', ":3: map: The map has no start"),
-        ('[a]\nmap = "SG"\nwind = [1]', ":3: wind lists 1 columns"),
+        ('[a]\nmap = "SG"\nwind = [1]', ":3: wind: It lists 1 columns"),
         ("\n[a]\nslip = 0.1", ':2: The world "a" has no map'),
         ('[a]\nmap = "SG"\n[A]\nmap = "SG"', ":3: A world cannot be called"),
         ('map = "SG"', ':1: Bad value "SG" for map. It should be a [table].'),
