@@ -175,3 +175,13 @@ def test_only_an_embed_in_view_starts_python(open_page, built_page, tmp_path):
     page.locator("iframe").last.scroll_into_view_if_needed()
     wait_for(unseen, "s.episode === 5")
     assert unseen.evaluate("Symbol.for('qlab.runtime') in window")
+
+
+def test_a_demo_whose_worker_dies_can_be_resumed(open_page):
+    page = open_page("demo=3", before=SLOW_PYTHON + "release();", reduced_motion="reduce")
+    page.wait_for_selector("#lab-caption[data-state=arrived]")
+    before = wait_for(page, "true")
+    page.evaluate("worker.dispatchEvent(new ErrorEvent('error', {message: 'out of memory'}))")
+    press(page, "Resume")
+    page.wait_for_selector("#lab-caption[data-state=arrived]")
+    assert wait_for(page, "true")["q"] == before["q"]

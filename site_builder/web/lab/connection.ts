@@ -84,7 +84,7 @@ export class Connection {
     } else if (worker.isSandbox && action.do === "set") {
       if ("algo" in action.changes || "code" in action.changes) {
         worker = this.clean;
-        action = { do: "set", changes: { ...this.active.frame.settings, ...action.changes } };
+        action = { do: "set", changes: { ...this.active.frame.afresh, ...action.changes } };
       }
     }
     const reply = await worker.perform(action);

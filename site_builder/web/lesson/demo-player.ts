@@ -105,7 +105,7 @@ export class DemoPlayer {
   }
 
   private standBy(): void {
-    if (!this.showing) return;
+    if (!this.showing || this.showing.state === "standing-by") return;
     Object.assign(this.showing, { run: null, state: "standing-by" });
     this.letGo();
     this.lab.history.close("demo");
@@ -124,6 +124,8 @@ export class DemoPlayer {
     lab.history.show("demo", `demo=${showing.id}`, at);
     Object.assign(showing, { at, state: prefersStillness() ? "hurrying" : pace });
     const signal = lab.machine.begin("demo");
+    // Whatever else takes the lab, such as a worker's death, leaves the demo ready to resume.
+    signal.onabort = () => lab.state !== "demo" && this.standBy();
     caption.approach(at, beats);
     lab.spotlight(null);
     const isHurried = () => showing.state === "hurrying";
