@@ -17,7 +17,8 @@ HELPERS = """() => {
     await until(() => qlab.state().run !== run && !qlab.state().job);
   };
   globalThis.runAtMax = () => {
-    document.getElementById("speed").value = "max";
+    const speed = Object.assign(document.getElementById("speed"), { value: "max" });
+    speed.dispatchEvent(new Event("change", { bubbles: true }));
     press("run");
   };
   // From one frame's arrival to another's, so that how often frames come does not count.
