@@ -97,7 +97,9 @@ def engine_sources() -> dict[str, bytes]:
 
 
 def _cached_layer(key_parts: list[object], build: Callable[[], bytes]) -> bytes:
-    recipe = fingerprint(Path(__file__), WEB / "build" / "bytecode.py")
+    recipe = fingerprint(
+        Path(__file__), WEB / "build" / "bytecode.py", WEB / "build" / "bytecode.ts"
+    )
     return cached("bytecode", [toolchain_key(), recipe, *key_parts], build)
 
 

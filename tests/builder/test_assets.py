@@ -25,7 +25,7 @@ from tests.browsers import tool
 ROOT = Path(__file__).parents[2]
 
 # Prints the modules of one zip whose code differs from that in another. Code objects are equal
-# when their instructions, constants, names and line tables are.
+# when their instructions, constants, names and line tables are. Both are read without columns.
 COMPARE_BYTECODE = """
 import marshal, sys, zipfile
 ours, theirs = map(zipfile.ZipFile, sys.argv[1:])
@@ -118,7 +118,14 @@ def test_the_shipped_bytecode_is_what_pyodide_build_compiles(tmp_path):
     (tmp_path / "ours.zip").write_bytes(runtime.engine_layer())
 
     assert "qengine/training.pyc" in names((tmp_path / "theirs.zip").read_bytes())
-    compare = [tool("python3.14"), "-c", COMPARE_BYTECODE, "ours.zip", "theirs.zip"]
+    compare = [
+        tool("python3.14"),
+        "-Xno_debug_ranges",
+        "-c",
+        COMPARE_BYTECODE,
+        "ours.zip",
+        "theirs.zip",
+    ]
     assert subprocess.check_output(compare, cwd=tmp_path, text=True).strip() == "[]"
 
 

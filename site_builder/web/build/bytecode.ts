@@ -19,6 +19,8 @@ await runScript(async (request: Request) => {
       sources: Uint8Array.from(atob(request.sources), (letter) => letter.charCodeAt(0)),
     },
     memoryLimit: Infinity,
+    // Columns serve only to underline source, which does not ship. Lines stay.
+    environment: { PYTHONNODEBUGRANGES: "1" },
   }));
   return JSON.parse(python.lookUp("bytecode", "compile_layer")(JSON.stringify(request.selection)));
 });

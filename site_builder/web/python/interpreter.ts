@@ -49,6 +49,7 @@ export interface Setup {
   memoryLimit: number;
   /** Call Python's C functions through JavaScript, which is slower, and not through wasm-gc. */
   avoidsWasmGc?: boolean;
+  environment?: Record<string, string>;
 }
 
 /** An exception that Python did not catch. Unlike any other error, it leaves Python usable. */
@@ -149,6 +150,7 @@ function instantiate(
     ENV.PYTHONPATH = [...archives.map((name) => `/lib/${name}`), "/lib"].join(":");
     ENV.PYTHONHASHSEED = "0";
     ENV.NO_COLOR = "1";
+    Object.assign(ENV, setup.environment);
   }
 
   return new Promise((resolve, reject) => {
