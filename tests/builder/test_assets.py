@@ -117,7 +117,7 @@ def test_the_shipped_bytecode_is_what_pyodide_build_compiles(tmp_path):
     subprocess.run([tool("pyodide"), "py-compile", tmp_path / "theirs.zip"], check=True)
     (tmp_path / "ours.zip").write_bytes(runtime.engine_layer())
 
-    assert "qengine/training.pyc" in names((tmp_path / "theirs.zip").read_bytes())
+    assert "qengine/rules.pyc" in names((tmp_path / "theirs.zip").read_bytes())
     compare = [
         tool("python3.14"),
         "-Xno_debug_ranges",
