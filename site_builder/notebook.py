@@ -1,0 +1,86 @@
+"""The engine's objects in Jupyter: the lab's own picture of each, and the live lab on it."""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from qengine import LabError, Result, Settings, write_link
+from qengine.agents.course import course
+from qengine.compare import Results, write_comparison
+from qengine.compare.report import build_view
+from qengine.experiments.events import Experiment
+from qengine.lab.exact import ExactAnswers
+from qengine.lab.pictures import main_picture, map_picture
+from qengine.planning.greedy import read_table
+from qengine.world import GridWorld
+from qengine.world.settings import WORLD_KEYS
+from site_builder.build import assemble, render_content
+from site_builder.features.comparisons.charts import chart_file
+from site_builder.features.figures import grid_figure, light_colours, render_figures
+
+Showable = Result | Results | GridWorld
+
+
+def picture(shown: Showable) -> str:
+    """As `qlab figure` and `qlab compare --figure` draw it."""
+    if isinstance(shown, Results):
+        return chart_file(build_view(shown, shown.comparison.measure))
+    if isinstance(shown, GridWorld):
+        grid, agent = map_picture(shown), shown.start
+    else:
+        world, run = shown.world, shown.run
+        q, exact = read_table(world, run.agent.table), ExactAnswers(world, run.settings)
+        grid, agent = main_picture(world, run, q, exact, {}), run.state
+    request = grid_figure({"grid": grid, "agent": agent, "step": None})
+    return render_figures([request], colours=light_colours())[0]
+
+
+class LiveLab:
+    """The whole page, in a frame. A frame given as text has no address, so a script sets one."""
+
+    def __init__(self, shown: Showable, height: int) -> None:
+        self.link, self.height = f"#{_link_to(shown)}&view=lab&panels=full", int(height)
+        title, sources = course()
+        code = shown.settings.code if isinstance(shown, Result) else ""
+        self._page = _page(title, tuple(sources.items()), numpy="numpy" in code)
+
+    def _repr_html_(self) -> str:
+        opening = f"<script>history.replaceState(null, '', 'about:srcdoc{self.link}')</script>"
+        # Ahead of the page's policy, which allows only its own scripts.
+        page = self._page.replace("<head>", "<head>" + opening, 1)
+        return (
+            f'<iframe title="Q-learning lab" width="100%" height="{self.height}" style="border: 0"'
+            f' sandbox="allow-scripts" allow="fullscreen" srcdoc="{escape(page)}"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"The lab on {self.link}. If it does not show, run this cell again."
+
+
+def _link_to(shown: Showable) -> str:
+    if isinstance(shown, Results):
+        return write_comparison(shown.comparison)
+    if isinstance(shown, GridWorld):
+        values = {key: getattr(shown.settings, key) for key in WORLD_KEYS}
+        return write_link(Experiment(Settings(**values), steps=0))
+    if shown.settings.algo == "custom" and not shown.settings.code:
+        raise LabError("The lab needs your agent's source. Train it with run_code, not run_agent.")
+    return write_link(replace(shown.experiment, episodes=None, steps=shown.total_steps))
+
+
+@lru_cache(maxsize=1)
+def _page(title: str, algorithms: tuple[tuple[str, str], ...], numpy: bool) -> str:
+    """A course with no lesson, and whatever algorithms are in use here."""
+    files = {f"algorithms/{name}.py": source for name, source in algorithms}
+    files["site.toml"] = f"title = {json.dumps(title or 'Q-learning lab', ensure_ascii=False)}\n"
+    files["site.toml"] += f"numpy = {json.dumps(numpy)}\n"
+    files["lab.md"] = "::panels full\n"
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        (folder / "algorithms").mkdir()
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        return assemble(render_content(folder))
