@@ -83,4 +83,4 @@ def _page(title: str, algorithms: tuple[tuple[str, str], ...], numpy: bool) -> s
         (folder / "algorithms").mkdir()
         for name, text in files.items():
             (folder / name).write_text(text, encoding="utf-8")
-        return assemble(render_content(folder))
+        return str(assemble(render_content(folder)))

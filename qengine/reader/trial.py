@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from ..settings import Settings, Value
+from ..settings import Settings
+from ..spec import Value
 from ..training import Run, RunFinished
 from .adapters import ReaderAgent
 from .making import agent_from_code

@@ -12,7 +12,8 @@ from ..reader.grading import Key, grade
 from ..reader.limits import announce_lines, console
 from ..reader.trial import own_code, try_run
 from ..reader.vocabulary import RATES
-from ..settings import Settings, Value
+from ..settings import Settings
+from ..spec import Value
 from ..text.mistake import Mistake, details_of
 from ..training import RunStopped
 from ..world.presets import Worlds

@@ -88,7 +88,7 @@ def jupyterlab(tmp_path):
 @pytest.mark.extra_tools
 def test_in_jupyterlab(browser, jupyterlab):
     with browser.new_context(viewport={"width": 1280, "height": 2200}) as context:
-        context.set_default_timeout(240_000)
+        context.set_default_timeout(90_000)
         page = context.new_page()
         page.goto(jupyterlab)
         page.get_by_text("| Idle").wait_for()
