@@ -123,7 +123,11 @@ class WholeAgent(OwnValues):
         self._names = choose.function.__name__, learn.function.__name__
         self.on_policy = learn.binding.takes("next_action")
         # For an agent that learns from whole episodes.
-        self._episode: list[Any] | None = None if learn.binding.takes("state") else []
+        self._episode: list[Any] | None = (
+            []
+            if learn.binding.in_order[:1] == ("episode",) and not learn.binding.takes("state")
+            else None
+        )
         self._hooks = {when: self._hooks_for(when) for when in ("start_episode", "end_episode")}
         self._given: dict[str, Any] = {**context.offered, "info": {}, "episode": 0}
         self._look_for_table()
@@ -191,6 +195,13 @@ class WholeAgent(OwnValues):
             epsilon=rates.epsilon,
         )
         if self._episode is None:
+            given["transition"] = (
+                given["state"],
+                given["action"],
+                reward,
+                given["next_state"],
+                ended,
+            )
             self._learn(given)
         else:
             self._episode.append((given["state"], given["action"], reward))

@@ -43,6 +43,7 @@ class Env:
             "action_space": self.action_space,
             "height": spelling.height,
             "width": spelling.width,
+            "side": max(spelling.height, spelling.width),
             "shape": (spelling.height, spelling.width),
         }
 

@@ -21,11 +21,21 @@ _RULE_NAMES = ("update", "q_learning", "sarsa", "expected_sarsa")
 _CHOICE_NAMES = ("choose", "epsilon_greedy")
 CHOOSE_ORDER = ("state", "epsilon")
 LEARN_ORDER = ("state", "action", "reward", "next_state", "done", "rates")
-SIZES = ("states", "actions", "observation_space", "action_space", "height", "width", "shape")
+SIZES = (
+    "states",
+    "actions",
+    "observation_space",
+    "action_space",
+    "height",
+    "width",
+    "side",
+    "shape",
+)
 FOR_MAKING = ("env", *SIZES, *RATES, "random", "settings")
 # Code's own default for any of these stands.
 IF_NEEDED = ("episodes", "limit", "seed", "epsilon_decay", "epsilon_min")
-_OF_STEP = (*LEARN_ORDER, "next_action", "truncated", "info", *RATES)
+_OF_STEP = (*LEARN_ORDER, "next_action", "truncated", "info", "transition", *RATES)
+_WHOLE = (("transition",), ("episode",))
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,7 @@ def _learner(methods: Mapping[str, Function], by_name_only: bool = False) -> Met
     for name in names_for("learn", methods):
         usual = LEARN_ORDER if name == "learn" and not by_name_only else ()
         binding = bind(methods[name], _OF_STEP, ("episode", "actions"), usual)
-        learns = binding.takes("state", "reward") or binding.in_order[:1] == ("episode",)
+        learns = binding.takes("state", "reward") or binding.in_order[:1] in _WHOLE
         if learns and not binding.unknown:
             return Method(methods[name], binding)
     return None

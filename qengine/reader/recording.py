@@ -92,9 +92,12 @@ class RecordingEnv(Env, Unchanging):
     def finish(self, returned: object, ending: RunStopped, is_done: bool) -> Recording:
         """Take the last look at its values. An episode that it did not finish stays open."""
         recording = self.recording
-        for value in returned if isinstance(returned, tuple) else [returned]:
-            if self._table is None and is_table(value, self._spelling):
-                self._table = OwnTable({"returned": value}, ("returned",), self._spelling)
+        tables = [
+            OwnTable({"returned": value}, ("returned",), self._spelling)
+            for value in (returned if isinstance(returned, tuple) else [returned])
+            if is_table(value, self._spelling)
+        ]
+        self._table = self._table or min(tables, key=lambda each: each.holds != "q", default=None)
         try:
             self._note_values()
             self._copy_table()

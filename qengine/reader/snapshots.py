@@ -18,8 +18,9 @@ from ..world import Random
 from .limits import FILE_NAME, MODULE_NAME
 
 LARGEST = 2_000_000
-# A rebuilt set may list its members in another order. This protocol names each one that it meets.
-_PROTOCOL, _SETS = 3, (b"cbuiltins\nset\n", b"cbuiltins\nfrozenset\n")
+# Tutorials log every error or reward. Snapshots share one copy of each such list.
+_LONG, _MOST_LOGS, _SCALARS = 5000, 8, {float, int, bool, str}
+_SETS = (set, frozenset)
 _keepers: "WeakValueDictionary[int, Keeper]" = WeakValueDictionary()
 
 
@@ -38,6 +39,7 @@ class Keeper(Unchanging):
 
     def __init__(self) -> None:
         self.kept: dict[int, Any] = {}
+        self.logs: list[list[Any]] = []
         self.is_too_large = False
         self.number = Keeper._count = Keeper._count + 1
         _keepers[self.number] = self
@@ -53,15 +55,38 @@ class Keeper(Unchanging):
             raise pickle.PicklingError(str(error)) from None
         data = file.getvalue()
         self.is_too_large = len(data) > LARGEST
-        if self.is_too_large or any(mark in data for mark in _SETS):
-            raise pickle.PicklingError("too large, or holds a set")
+        if self.is_too_large:
+            raise pickle.PicklingError("too large")
         return _revive, (self.number, type(agent), data, random)
+
+    def log_with(self, items: list[Any]) -> int | None:
+        """The log that starts with these items, made or lengthened if need be."""
+        for index, log in enumerate(self.logs):
+            known = len(log)
+            if log[:_LONG] != items[:_LONG] or not _SCALARS.issuperset(map(type, items[known:])):
+                continue
+            log += items[known:]
+            if items == (log if len(log) == len(items) else log[: len(items)]):
+                return index
+            del log[known:]
+        if len(self.logs) == _MOST_LOGS or not _SCALARS.issuperset(map(type, items)):
+            return None
+        self.logs.append(items[:])
+        return len(self.logs) - 1
 
 
 class _Saver(pickle.Pickler):
     def __init__(self, file: io.BytesIO, keeper: Keeper, outside: tuple[object, ...]) -> None:
-        super().__init__(file, _PROTOCOL)
-        self.kept, self.outside = keeper.kept, [id(each) for each in outside]
+        super().__init__(file)
+        self.keeper, self.outside = keeper, [id(each) for each in outside]
+
+    def persistent_id(self, value: Any) -> tuple[int, int, int] | None:
+        if type(value) is list and len(value) > _LONG:
+            log = self.keeper.log_with(value)
+            return None if log is None else (id(value), log, len(value))
+        if isinstance(value, _SETS):
+            raise pickle.PicklingError("A rebuilt set may list its members in another order.")
+        return None
 
     def reducer_override(self, value: Any) -> Any:
         state: object
@@ -75,7 +100,7 @@ class _Saver(pickle.Pickler):
             state = None
         else:
             return NotImplemented
-        self.kept[id(value)] = value
+        self.keeper.kept[id(value)] = value
         return _fetch, (id(value),), state, None, None, _put_back
 
 
@@ -83,6 +108,11 @@ class _Loader(pickle.Unpickler):
     def __init__(self, data: bytes, keeper: Keeper, outside: tuple[object, ...]) -> None:
         super().__init__(io.BytesIO(data))
         self.fetch = (keeper.kept | dict(enumerate(outside))).__getitem__
+        self.logs, self.lists = keeper.logs, dict[int, list[Any]]()
+
+    def persistent_load(self, key: tuple[int, int, int]) -> list[Any]:
+        identity, log, length = key
+        return self.lists.setdefault(identity, self.logs[log][:length])
 
     def find_class(self, module: str, name: str) -> Any:
         is_fetch = (module, name) == (__name__, _fetch.__name__)

@@ -91,7 +91,7 @@ class Source(Unchanging):
     def set_rates(self, rates: Mapping[str, float]) -> dict[str, float]:
         """Put these in place of the α, γ and ε that it starts from. Gives what it had."""
         own = {}
-        for name, constant in _starting_values(self.tree):
+        for name, constant in [*_starting_values(self.tree), *self._passed_in_order()]:
             if (rate := meaning_of(name, RATES)) and is_rate(constant.value):
                 own[rate], constant.value = float(str(constant.value)), rates[rate]
         return own
@@ -109,6 +109,15 @@ class Source(Unchanging):
         # The page's own modules may be optimised. A reader's asserts must still run.
         return compile(ast.fix_missing_locations(self.tree), FILE_NAME, "exec", optimize=0)
 
+    def _passed_in_order(self) -> Iterator[tuple[str, ast.Constant]]:
+        """Numbers in a call such as `q_learning(env, 500, 0.1, 0.99)`, by their parameters."""
+        for loop in self.tree.body:
+            if isinstance(loop, ast.FunctionDef) and _mentions_env(loop):
+                calls = [n for n in self.nodes if isinstance(n, ast.Call) and _calls(n, loop.name)]
+                for call in calls:
+                    pairs = zip(loop.args.args, call.args, strict=False)
+                    yield from ((a.arg, n) for a, n in pairs if isinstance(n, ast.Constant))
+
     def _unpacked(self) -> Iterator[tuple[list[ast.expr], ast.expr]]:
         for node in self.nodes:
             match node:
@@ -120,7 +129,7 @@ class Source(Unchanging):
 def _starting_values(scope: ast.AST) -> Iterator[tuple[str, ast.Constant]]:
     """Numbers given to names as set-up. One inside an update is part of the algorithm."""
     is_set_up = not isinstance(scope, _Function) or _name(scope) == "__init__"
-    is_set_up = is_set_up or any(_means(node, "env") for node in ast.walk(scope))
+    is_set_up = is_set_up or _mentions_env(scope)
     pairs: list[tuple[str, ast.expr | None]] = []
     if isinstance(scope, _Function):
         given = scope.args
@@ -160,6 +169,10 @@ def _name(node: ast.AST) -> str:
 
 def _means(node: ast.AST, meaning: str) -> bool:
     return meaning_of(_name(node), [meaning]) is not None
+
+
+def _mentions_env(scope: ast.AST) -> bool:
+    return any(_means(node, "env") for node in ast.walk(scope))
 
 
 def _is_state(node: ast.AST) -> bool:

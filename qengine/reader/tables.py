@@ -126,9 +126,9 @@ def _tables_for(meaning: str, owner: Mapping[str, Any], spelling: Spelling) -> l
 
 def _is_grid(table: Any, spelling: Spelling) -> bool:
     """Whether it is `table[row][column]`."""
-    if len(table) != spelling.height or spelling.height == spelling.states:
+    if not spelling.height <= len(table) < spelling.states:
         return False
-    return _depth(table) > 1 and len(table[0]) == spelling.width
+    return _depth(table) > 1 and len(table[0]) >= spelling.width
 
 
 def _depth(table: Any) -> int:

@@ -30,6 +30,7 @@ NAMES = {
     "done": "done ended terminated terminal is_done is_terminal finished game_over over d",
     "truncated": "truncated cut_off",
     "info": "info",
+    "transition": "transition experience sample",
     "episode": "episode trajectory episode_number episode_num episode_index i_episode ep",
     # Rates.
     "alpha": "alpha α learning_rate lr step_size learn_rate eta",
@@ -47,6 +48,7 @@ NAMES = {
     "action_space": "action_space",
     "height": "height rows n_rows num_rows grid_height",
     "width": "width cols columns n_cols num_cols n_columns grid_width",
+    "side": "grid_size maze_size board_size",
     "shape": "shape grid_shape",
     "env": "env environment world",
     "random": "random",

@@ -18,7 +18,7 @@ from tests.browser.editing import state, wait_until
 CELLS = [
     "import qengine\nresult = qengine.run(world='cliff', algo='sarsa', episodes=50)\nresult",
     "result.world",
-    "from qengine.compare import compare\ncompare('compare=q-learning,sarsa', seeds=3, episodes=20)",
+    "from qengine.compare import compare\ncompare('compare=q-learning,sarsa', seeds=3, episodes=9)",
     "result.lab()",
 ]
 

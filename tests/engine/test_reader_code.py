@@ -9,6 +9,7 @@ import pytest
 
 import qengine
 from qengine import LabError, Result, Run, RunStopped, make_settings
+from qengine.agents.course import course, use_course
 from qengine.experiments.values import state_values
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
@@ -16,6 +17,8 @@ from qengine.reader import allow_code, example, run_agent, run_code
 from qengine.reader.limits import KEPT_LINES, console
 from qengine.worker.reader import Commands
 from site_builder.features.exercises.sources import starting_points
+from site_builder.support.files import read_text
+from site_builder.support.locations import bundled_content
 
 trial = Commands({}).trial
 RETYPED = """
@@ -67,6 +70,16 @@ def test_the_editors_copy_of_each_algorithm_gives_its_bits(algo):
     assert outcome(mine) == outcome(qengine.run(link, algo=algo))
 
 
+def test_a_courses_own_algorithm_has_a_page_that_gives_its_bits():
+    earlier = course()
+    use_course("A course", {"successor": read_text(bundled_content() / "algorithms/successor.py")})
+    try:
+        mine = run_code(starting_points()["successor"], episodes=20)
+        assert outcome(mine) == outcome(qengine.run(algo="successor", episodes=20))
+    finally:
+        use_course(*earlier)
+
+
 @pytest.mark.parametrize(
     ("algo", "before", "after"),
     [
@@ -74,7 +87,7 @@ def test_the_editors_copy_of_each_algorithm_gives_its_bits(algo):
         ("q-learning", "u < epsilon", "u < 2 * epsilon"),
         ("double-q", "< 0.5", "< 0.9"),
         ("dyna-q", "ahead.best", "min(ahead.values)"),
-        ("sarsa-lambda", "was * fade", "was * fade / 2"),
+        ("sarsa-lambda", "self.settings.lambda_", "0.1"),
         ("replay", "u < epsilon", "u < 2 * epsilon"),
     ],
 )

@@ -23,6 +23,7 @@ TWINS = {
     "sarsa_class": "sarsa",
 }
 PLAIN, LOOP = AGENTS["plain_class"], AGENTS["loop_five_results"]
+UNPACK = "        state, action, reward, next_state, done = transition"
 RULE = "def update(old, reward, ahead, next_action, rates):\n"
 
 
@@ -59,6 +60,32 @@ def test_it_learns_the_shortest_way_at_the_labs_gamma(name):
         assert 0 < result.start_value < 0.8**5
     else:
         assert result.start_value == pytest.approx(0.8**5, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"state, action, reward, next_state, done):": "transition):\n" + UNPACK},
+        {"choose_action(self, state)": "act(self, state, legal_actions, training=True)"},
+        {"state, action, reward, next_state, done)": "done, next_state, reward, *, action, state)"},
+        {
+            "n_states, n_actions,": "grid_size, n_actions,",
+            "[[0.0] * n_actions for _ in range(n_states)]": "np.zeros((grid_size, grid_size, 4))",
+            "import random": "import numpy as np, random",
+        },
+    ],
+)
+def test_other_ways_to_write_the_same_class(changes):
+    code = PLAIN
+    for old, new in changes.items():
+        assert old in code
+        code = code.replace(old, new)
+    assert run_code(code, world="cliff", episodes=9).q == qengine.run(world="cliff", episodes=9).q
+
+
+def test_rates_that_a_script_passes_in_order_are_the_labs_too():
+    script = f"import gym\n{LOOP}\nq_learning(gym.make('Any-v0'), 30, 0.2, 0.95, 0.5)"
+    assert run_code(script, episodes=30).q == run_code(LOOP, episodes=30).q
 
 
 def test_a_table_of_state_values_is_one():
@@ -228,7 +255,16 @@ def update(old, reward, ahead, next_action, rates, seen=[]):
 
 
 NEW_TABLE_EACH_STEP = PLAIN + "        self.Q = [row[:] for row in self.Q]\n"
-TO_SAVE = {"stateful": STATEFUL, "new table": NEW_TABLE_EACH_STEP, **AGENTS}
+LONG_LOG = (
+    "log = also = [0.5] * 10 ** 6\n"
+    + RULE
+    + """\
+    log.append(old + 1)
+    log[len(log) // 150 % 3 - 9] += len(log) % 50 == 0
+    return len(also) % 7 + sum(log[-20:]) % 1 + sum(log[-20:]) % 3
+"""
+)
+TO_SAVE = {"long log": LONG_LOG, "stateful": STATEFUL, "new table": NEW_TABLE_EACH_STEP, **AGENTS}
 
 
 @pytest.mark.parametrize("code", TO_SAVE.values(), ids=list(TO_SAVE))
@@ -249,7 +285,7 @@ def test_a_saved_run_carries_on_to_the_bits_of_a_replay(code):
     assert ending(replay) == truth
 
 
-@pytest.mark.parametrize("kept", ["{1, 2}", "(n for n in range(9))", "list(range(10 ** 6))"])
+@pytest.mark.parametrize("kept", ["{1, 2}", "(n for n in range(9))", "bytes(3 * 10 ** 6)"])
 def test_what_might_not_carry_on_alike_is_replayed_instead(kept):
     settings = Settings(**own_code(f"kept = {kept}\n{PLAIN}"))
     with pytest.raises(pickle.PicklingError):

@@ -5,11 +5,15 @@ import inspect
 import re
 from collections.abc import Callable
 from importlib.util import resolve_name
+from pathlib import Path
 
 from qengine import Run, Settings
 from qengine.agents import REGISTRY, Agent
+from qengine.agents.course import course
 from qengine.reader import example, example_loop
 from qengine.rules import sarsa
+from site_builder.support.cache import cached, fingerprint
+from site_builder.support.locations import ENGINE
 
 _EXAMPLES = {"agent": example, "agent-loop": example_loop}
 # These explain the built-in's arithmetic, which an edited copy need not follow.
@@ -18,7 +22,11 @@ _FOR_DISPLAY = ("report", "insides", "explain_choice", "conclude", "shown_action
 
 def starting_points() -> dict[str, str]:
     """By algorithm, and the examples of a whole agent and of a loop."""
-    sources = {name: _source_of(name) for name in REGISTRY if name != "custom"}
+    sources: dict[str, str] = cached(
+        "editor-pages",
+        [fingerprint(ENGINE / "agents", ENGINE / "rules.py", Path(__file__)), list(course())],
+        lambda: {name: _source_of(name) for name in REGISTRY if name != "custom"},
+    )
     return sources | {name: inspect.getsource(module) for name, module in _EXAMPLES.items()}
 
 
