@@ -17,7 +17,7 @@ from ..text.wording import _
 FILE_NAME, MODULE_NAME = "<my code>", "my_code"
 IN_PAGE = sys.platform == "emscripten"
 # In the page this must end a call before the watchdog ends its worker.
-MOST_SECONDS = 2.5 if IN_PAGE else 20.0
+MOST_SECONDS = 3.0 if IN_PAGE else 20.0
 MOST_PASSES = 2_000_000
 MOST_PRINTED = 200_000
 KEPT_LINES = 200
@@ -26,6 +26,7 @@ _FINITE: tuple[type, ...] = (list, tuple, dict, type({0: 0}.items()), type({0: 0
 _SHORT = 100
 # Most calls end within this many passes, and never pay for a look at the clock.
 _UNTIMED = 8
+_MOST_UNSEEN = 1000
 _MOST_ANNOUNCED = 20_000
 
 
@@ -43,11 +44,11 @@ class Spending:
     Any other loop, and one whose passes are slow, is timed.
     """
 
-    __slots__ = ("deadline", "passes", "printed", "suspect", "ticks")
+    __slots__ = ("began", "next_look", "passes", "printed", "suspect", "ticks")
 
     def __init__(self) -> None:
-        self.passes = self.printed = self.ticks = 0
-        self.deadline = 0.0
+        self.passes = self.printed = self.ticks = self.next_look = 0
+        self.began = 0.0
         # The outermost loop that is still going round near the end: its depth, and its line.
         self.suspect = (0, 0)
 
@@ -77,16 +78,22 @@ class Spending:
 
     def tick(self) -> None:
         self.ticks += 1
-        if self.ticks < _UNTIMED:
-            return
+        if self.ticks >= _UNTIMED and (self.ticks == _UNTIMED or self.ticks == self.next_look):
+            self._look_at_clock()
+
+    def _look_at_clock(self) -> None:
+        """That is dear in a browser, so the quicker the passes, the more go between two looks."""
         now = perf_counter()
         if self.ticks == _UNTIMED:
-            self.deadline, self.suspect = now + MOST_SECONDS, (sys.maxsize, 0)
-        if now > self.deadline - MOST_SECONDS / 3:
+            self.began, self.suspect = now, (sys.maxsize, 0)
+        spent = now - self.began
+        self.next_look = self.ticks + 1 + min(_MOST_UNSEEN, int(self.ticks / (1 + 50 * spent)))
+        if spent > MOST_SECONDS * 2 / 3:
+            self.next_look = self.ticks + 1
             theirs = [(f, n) for f, n in walk_stack(sys._getframe()) if _is_theirs(f)]
             if theirs:
                 self.suspect = min(self.suspect, (len(theirs), theirs[0][1]))
-        if now > self.deadline:
+        if spent > MOST_SECONDS:
             raise Halt(_too_long(), self.suspect[1])
 
 

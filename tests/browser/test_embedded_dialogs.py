@@ -34,7 +34,8 @@ def test_each_answer_to_the_consent_dialog_works(embed):
 
     button(frame, "Don't run it").click()
     expect(frame.get_by_text("The code was not run")).to_be_visible()
-    frame.evaluate("location.hash = 'view=lab&world=classic'")
+    frame.evaluate("location.hash = 'view=lab&world=windy'")
+    wait_until(frame, "lab.settings.world === 'windy'")
     ask_again()
     button(frame, "Open in the editor").click()
     expect(code_box(frame)).to_contain_text("def update")

@@ -98,6 +98,7 @@ def test_in_jupyterlab(browser, jupyterlab):
         frame.locator("html[data-engine=ready]").wait_for()
         wait_until(frame, "lab.episode === 50 && !lab.job")
         assert state(frame)["q"] == qengine.run(world="cliff", algo="sarsa", episodes=50).q
+        page.locator(".jp-OutputArea iframe").scroll_into_view_if_needed()
         frame.get_by_role("button", name="+100 episodes").click()
         wait_until(frame, "lab.episode === 150")
         page.screenshot(path="/tmp/team/shots/code-jupyter.png")

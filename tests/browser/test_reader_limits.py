@@ -27,7 +27,7 @@ SWALLOWS_EVERYTHING = """\
             sum(iter(int, 1))
         except (KeyboardInterrupt, BaseException):
             pass"""
-FILLS_MEMORY = "    kept = []\n    while True:\n        kept.append(bytearray(10 ** 7))"
+FILLS_MEMORY = "    kept = []\n    while True:\n        kept.append(bytearray(10 ** 8))"
 CACHED = "    import functools\n    @functools.cache\n    def f(n): return {}\n    return f({})"
 DUNDER = "    class A:\n        def {}: return {}\n    return {}"
 USES_MODULES = """\

@@ -215,7 +215,7 @@ def test_links_from_before_keep_their_own_gamma_and_their_action_minus_one():
 )
 def test_a_hang_names_its_line(monkeypatch, body, line):
     ticks = iter(range(10**9))
-    monkeypatch.setattr(limits, "perf_counter", lambda: next(ticks) / 100)
+    monkeypatch.setattr(limits, "perf_counter", lambda: next(ticks) / 50)
     error = mistake(f"import itertools\n{RULE}{body}")
     assert "did not finish" in error.reason
     assert error.line == line
