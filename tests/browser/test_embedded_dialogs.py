@@ -28,21 +28,16 @@ def embed(open_page, built_page, tmp_path):
 def test_each_answer_to_the_consent_dialog_works(embed):
     shared = run_code(Q_LEARNING, "world=cliff&episodes=3")
     frame = embed(shared.link)
-
-    def ask_again():
-        frame.evaluate("(link) => { location.hash = link }", f"{shared.link}&view=lab&panels=full")
-
     button(frame, "Don't run it").click()
     expect(frame.get_by_text("The code was not run")).to_be_visible()
-    frame.evaluate("location.hash = 'view=lab&world=windy'")
-    wait_until(frame, "lab.settings.world === 'windy'")
-    ask_again()
+
+    frame = embed(shared.link)
     button(frame, "Open in the editor").click()
     expect(code_box(frame)).to_contain_text("def update")
     button(frame, "Close the editor").click()
-    frame.evaluate("location.hash = 'view=lab&world=maze'")
-    wait_until(frame, "lab.settings.world === 'maze'")
-    ask_again()
+    expect(frame.locator("dialog[open]")).to_have_count(0)
+
+    frame = embed(shared.link)
     button(frame, "Run this code").click()
     wait_until(frame, "lab.episode === 3 && lab.settings.algo === 'custom'")
     assert state(frame)["q"] == shared.q

@@ -101,4 +101,3 @@ def test_in_jupyterlab(browser, jupyterlab):
         page.locator(".jp-OutputArea iframe").scroll_into_view_if_needed()
         frame.get_by_role("button", name="+100 episodes").click()
         wait_until(frame, "lab.episode === 150")
-        page.screenshot(path="/tmp/team/shots/code-jupyter.png")
