@@ -7,8 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .spec import HUGE, Spec, parse_in_range
-from .spec import Value as Value
+from .spec import HUGE, Spec, Value, parse_in_range
 from .text.errors import LabError, quote, suggest
 from .text.numbers import write_number
 from .text.wording import _, translatable
