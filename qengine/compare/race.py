@@ -13,6 +13,7 @@ from ..experiments.result import RECENT_EPISODES
 from ..lab.exact import ExactAnswers
 from ..lab.pictures import Picture, main_picture
 from ..planning.greedy import read_table
+from ..text.wording import _
 from ..training import Run, RunStopped
 from ..world import world_of
 from .trial import SLICE_SECONDS, piece_size
@@ -21,7 +22,9 @@ from .trial import SLICE_SECONDS, piece_size
 class LaneFrame(TypedDict):
     grid: Picture
     agent: int
+    # How many are finished, and what they are called.
     episode: int
+    episode_label: str
     total_steps: int
     mean_return: float | None
     failure: str | None
@@ -48,10 +51,17 @@ class Lane:
     def frame(self) -> LaneFrame:
         run, recent, world = self.run, self._recent, world_of(self.run.settings)
         q, exact = read_table(world, run.agent.table), ExactAnswers(world, run.settings)
+        algorithm = algorithm_of(run.settings)
+        # A fixed policy follows no greedy path.
+        path, is_planner = (
+            "off" if algorithm.evaluates_policy else "on",
+            algorithm.kind == "planner",
+        )
         return {
-            "grid": main_picture(world, run, q, exact, {"path": "on"}),
+            "grid": main_picture(world, run, q, exact, {"path": path}),
             "agent": run.state,
             "episode": run.episode,
+            "episode_label": _("Sweeps finished") if is_planner else _("Episodes finished"),
             "total_steps": run.total_steps,
             "mean_return": fsum(recent) / len(recent) if recent else None,
             "failure": run.failure,

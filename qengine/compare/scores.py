@@ -111,7 +111,9 @@ class Scores:
 
     def _differ(self, groups: list[int], measure: str) -> bool:
         """Whether any do, by pairs fixed beforehand: among equals, the leader is just lucky."""
-        pairs = list(zip(groups, groups[len(groups) // 2 :], strict=False))
+        # Half a sweep apart is often the same point of another set-up, so take opposite ends too.
+        half = len(groups) // 2
+        pairs = {(groups[at], groups[far]) for at in range(half) for far in (at + half, -1 - at)}
         gaps = (estimate(self._differences(*pair, measure), RISK / len(pairs)) for pair in pairs)
         return not all(Gap(size).is_within_noise for size in gaps)
 

@@ -123,6 +123,11 @@ def test_a_sweep_of_equal_cells_shows_a_false_gap_at_most_one_time_in_twenty():
     assert 0 < sum(any(" below " in cell for cell in cells) for cells in rows) <= 15
 
 
+def test_two_like_set_ups_do_not_hide_that_the_swept_setting_matters():
+    results = sweep_with(([0] + [-8] * 19) * 2, random.Random(1))
+    assert sum(" below " in row for row in judge(results, "reward").rows) >= 34
+
+
 def test_a_large_sweep_on_few_seeds_tells_plainly_different_cells_apart():
     results = sweep_with([0] + [-8] * 39, random.Random(1))
     assert all(" below " in row for row in judge(results, "reward").rows[1:])

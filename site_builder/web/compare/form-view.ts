@@ -139,7 +139,7 @@ export class FormView {
     custom.hidden = custom.disabled = !setup.code && !inLab;
   }
 
-  private showPlan({ worlds, world_note, measures, setups }: Plan): void {
+  private showPlan({ worlds, world_note, measures, setups, is_exact }: Plan): void {
     const figures = worlds.map(({ picture, title, is_edited, setups: sharing }, index) => {
       const map = this.maps[index] ??= new GridView(element("canvas", { role: "img" }));
       const name = is_edited ? t("edited map") : title;
@@ -153,6 +153,7 @@ export class FormView {
     setText(byId("compare-world-note"), world_note);
     const names = new Set(worlds.map(({ name, is_edited }) => is_edited ? "?" : name));
     byId<Control>("compare-world").value = names.size === 1 ? [...names][0] : "";
+    setText(byId("compare-unit").firstElementChild!, is_exact ? t("sweeps") : t("episodes"));
     const menu = byId<HTMLSelectElement>("compare-measure"), named = Object.entries(measures);
     if (named.join() !== [...menu.options].map(({ value, text }) => [value, text]).join()) {
       menu.replaceChildren(...named.map(([key, name]) => new Option(name, key)));

@@ -45,7 +45,8 @@ function showFrame(box: HTMLElement, view: GridView, frame: LaneFrame): void {
   const { grid, agent, episode, total_steps, mean_return, failure } = frame;
   box.style.setProperty("--shape", `${grid.rows[0].length} / ${grid.rows.length + 0.3}`);
   box.dataset.wide = String(grid.rows[0].length > 2 * grid.rows.length);
-  view.show(grid, { agent });
+  view.show(grid, grid.shows_agent ? { agent } : {});
+  setText(all("dt", box)[0], frame.episode_label);
   view.canvas.setAttribute("aria-label", grid.path_note || grid.caption);
   const mean = mean_return === null ? "–" : formatNumber(mean_return, 3);
   const readouts = [formatCount(episode), formatCount(total_steps), mean];

@@ -122,6 +122,7 @@ export type LaneFrame = {
   grid: Picture;
   agent: number;
   episode: number;
+  episode_label: string;
   total_steps: number;
   mean_return: number | null;
   failure: string | null;
