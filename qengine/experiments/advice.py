@@ -1,5 +1,7 @@
 """Why a run learns nothing, and what to do about it."""
 
+from functools import lru_cache
+
 from ..spec import HUGE
 from ..text.wording import _
 from ..training import Run
@@ -8,6 +10,7 @@ from ..world import GridWorld
 _LIMITS = [digit * 10**power for power in range(2, 6) for digit in (1, 2, 5)]
 
 
+@lru_cache(maxsize=1)  # The lab asks with every frame.
 def fitting_limit(world: GridWorld) -> int:
     """A step limit within which a random walk has a fair chance of reaching any ending.
 
