@@ -1,6 +1,9 @@
 """The engine's objects in Jupyter: the lab's own picture of each, and the live lab on it."""
 
 import json
+import re
+import sys
+from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
@@ -22,6 +25,7 @@ from site_builder.features.comparisons.charts import chart_file
 from site_builder.features.figures import grid_figure, light_colours, render_figures
 
 Showable = Result | Results | GridWorld
+_WIDEST = 820
 
 
 def picture(shown: Showable) -> str:
@@ -35,7 +39,15 @@ def picture(shown: Showable) -> str:
         q, exact = read_table(world, run.agent.table), ExactAnswers(world, run.settings)
         grid, agent = main_picture(world, run, q, exact, {}), run.state
     request = grid_figure({"grid": grid, "agent": agent, "step": None})
-    return render_figures([request], colours=light_colours())[0]
+    return _narrowed(render_figures([request], colours=light_colours())[0])
+
+
+def _narrowed(svg: str) -> str:
+    """Jupyter cuts off an SVG that is wider than its cell."""
+    opening, rest = svg.split(">", 1)
+    size = re.compile(r'(?<= )(width|height)="([\d.]+)"')
+    scale = min(1, _WIDEST / float(dict(size.findall(opening))["width"]))
+    return size.sub(lambda at: f'{at[1]}="{float(at[2]) * scale:.0f}"', opening) + ">" + rest
 
 
 class LiveLab:
@@ -78,7 +90,8 @@ def _page(title: str, algorithms: tuple[tuple[str, str], ...], numpy: bool) -> s
     files["site.toml"] = f"title = {json.dumps(title or 'Q-learning lab', ensure_ascii=False)}\n"
     files["site.toml"] += f"numpy = {json.dumps(numpy)}\n"
     files["lab.md"] = "::panels full\n"
-    with TemporaryDirectory() as temporary:
+    # Jupyter would paint the build's progress red, like an error.
+    with TemporaryDirectory() as temporary, redirect_stderr(sys.stdout):
         folder = Path(temporary)
         (folder / "algorithms").mkdir()
         for name, text in files.items():

@@ -34,6 +34,12 @@ def test_each_is_drawn_as_itself():
     assert "SARSA" in words_in(compare("compare=q-learning,sarsa", seeds=2, episodes=5))
 
 
+def test_a_wide_world_is_scaled_to_fit_a_cell():
+    svg = ElementTree.fromstring(qengine.run(world="cliff", episodes=1)._repr_svg_())
+    width, height = map(float, svg.get("viewBox").split()[2:])
+    assert (svg.get("width"), svg.get("height")) == ("820", f"{820 * height / width:.0f}")
+
+
 def test_a_class_from_the_notebook_has_a_picture_but_no_live_lab():
     result = run_agent(example.MyAgent, episodes=5)
     assert "My code" in words_in(result)
