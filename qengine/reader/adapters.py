@@ -22,6 +22,8 @@ from .program import first_line
 from .tables import OwnTable, find_table
 from .vocabulary import names_for
 
+_EPISODES_TO_LOOK = 10
+
 
 class ReaderAgent(Agent):
     """The built-in table, with the reader's rule or choice in place of the built-in ones."""
@@ -130,6 +132,7 @@ class WholeAgent(OwnValues):
         )
         self._hooks = {when: self._hooks_for(when) for when in ("start_episode", "end_episode")}
         self._given: dict[str, Any] = {**context.offered, "info": {}, "episode": 0}
+        self._read = context.guard(OwnTable.values, first_line(learn.function))
         self._look_for_table()
         for names in context.namespaces(own):
             context.spelling.look_for_list(names)
@@ -146,7 +149,12 @@ class WholeAgent(OwnValues):
 
     @cached_property
     def _table(self) -> OwnTable | None:
-        return find_table(self.context.spelling, *self.context.namespaces(self.own))
+        owners = self.context.namespaces(self.own)
+        if self.context.is_first_version and self._names == ("choose", "learn"):
+            # Such a link never had another table read, so none may stop its run now.
+            owners = owners[:1] * hasattr(self.own, "q")
+        table: OwnTable | None = self.context.guard(find_table)(self.context.spelling, *owners)
+        return table
 
     def _look_for_table(self) -> None:
         vars(self).pop("_table", None)
@@ -154,13 +162,10 @@ class WholeAgent(OwnValues):
         self.notice = "" if self._table else _("No table of values was found. Keep it in self.Q.")
 
     def values(self, state: int) -> list[float]:
-        if self._table is None:
-            return self.terminal.values
-        try:
-            return self._table.values(state)
-        except CodeError as error:
-            error.line = first_line(getattr(self.own, self._names[1]))
-            raise
+        values: list[float] = (
+            self._read(self._table, state) if self._table else self.terminal.values
+        )
+        return values
 
     def act(self, state: int, rates: Rates) -> int:
         spelling, draws, given = self.context.spelling, self.context.draws, self._given
@@ -208,7 +213,7 @@ class WholeAgent(OwnValues):
             if ended or is_cut_off:
                 episode, self._episode = self._episode, []
                 self._learn({**given, "episode": episode})
-        if self.steps == 1 or ended or is_cut_off:
+        if (self.steps == 1 or ended or is_cut_off) and given["episode"] < _EPISODES_TO_LOOK:
             self._look_for_table()  # An empty one does not show what it will hold.
         return old, self.values(state)[action], self.terminal.values, next_action
 

@@ -1,6 +1,6 @@
 """What one run's reader code is given, and how calls into it are made."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from ..settings import Settings
@@ -15,6 +15,22 @@ from .spelling import Spelling
 from .vocabulary import RATES
 
 EPISODES_IF_ASKED = 500
+
+
+class _Attributes(Mapping[str, Any]):
+    """Unlike `vars`, this has an object's properties, slots and class attributes too."""
+
+    def __init__(self, owner: object) -> None:
+        self.owner = owner
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self.owner, name, None)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dir(self.owner))
+
+    def __len__(self) -> int:
+        return len(dir(self.owner))
 
 
 class Context(KeptInPlace):
@@ -62,7 +78,7 @@ class Context(KeptInPlace):
     def namespaces(self, own: object) -> list[Mapping[str, Any]]:
         """Where an object's attributes are, and then the globals of its code."""
         module = self.program.names if self.program else {}
-        return [getattr(own, "__dict__", {}), vars(type(own)), module]
+        return [_Attributes(own), module]
 
     def hooks(self, own: object, names: Iterable[str]) -> list[Callable[[], Any]]:
         """Those of these methods that need nothing. One that another calls is left to that one."""

@@ -65,7 +65,7 @@ class Keeper(Unchanging):
             known = len(log)
             if log[:_LONG] != items[:_LONG] or not _SCALARS.issuperset(map(type, items[known:])):
                 continue
-            log += items[known:]
+            log.extend(items[known:])
             if items == (log if len(log) == len(items) else log[: len(items)]):
                 return index
             del log[known:]

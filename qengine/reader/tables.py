@@ -1,6 +1,6 @@
 """Finds the table in which a reader's code keeps its values, and reads it whatever its shape."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
 from math import isnan
 from numbers import Real
@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from ..table import RUNAWAY, Diverged
 from ..text.wording import _
+from .limits import MODULE_NAME
 from .mistakes import CodeError, brief
 from .spelling import Spelling
 from .vocabulary import names_for
@@ -47,8 +48,11 @@ class OwnTable:
 
     def values(self, state: int) -> list[float]:
         """One for each action. A state's value is given for all of them."""
-        rows = [self._checked(self.owner[name], state) for name in self.names]
-        return rows[0] if len(rows) == 1 else [(a + b) / 2 for a, b in zip(*rows, strict=True)]
+        values = self._checked(self.owner[self.names[0]], state)
+        for name in self.names[1:]:
+            other = self._checked(self.owner[name], state)
+            values = [(a + b) / 2 for a, b in zip(values, other, strict=True)]
+        return values
 
     def _checked(self, table: Any, state: int) -> list[float]:
         count, columns = self.spelling.actions, self.spelling.columns
@@ -80,8 +84,10 @@ class OwnTable:
 
     def _entry(self, table: Any, state: int) -> Any:
         spelling = self.spelling
+        if type(table) is list and len(table) == spelling.states:
+            return table[state]
         cell = row, column = divmod(state, spelling.width)
-        if type(table) is list or not isinstance(table, Mapping):
+        if not isinstance(table, Mapping):
             return table[row][column] if _is_grid(table, spelling) else table[state]
         # Only `in` and `get`, so that looking at a defaultdict adds nothing to it.
         own = spelling.state(state)
@@ -117,6 +123,8 @@ def find_table(spelling: Spelling, *owners: Mapping[str, Any]) -> OwnTable | Non
 def is_table(value: Any, spelling: Spelling) -> bool:
     if isinstance(value, Mapping):
         return True
+    if type(value).__module__ == MODULE_NAME:
+        return hasattr(value, "__getitem__")
     return _depth(value) > 0 and (len(value) >= spelling.states or _is_grid(value, spelling))
 
 
@@ -126,7 +134,7 @@ def _tables_for(meaning: str, owner: Mapping[str, Any], spelling: Spelling) -> l
 
 def _is_grid(table: Any, spelling: Spelling) -> bool:
     """Whether it is `table[row][column]`."""
-    if not spelling.height <= len(table) < spelling.states:
+    if not (isinstance(table, Sized) and spelling.height <= len(table) < spelling.states):
         return False
     return _depth(table) > 1 and len(table[0]) >= spelling.width
 

@@ -66,6 +66,10 @@ def test_it_learns_the_shortest_way_at_the_labs_gamma(name):
     "changes",
     [
         {"state, action, reward, next_state, done):": "transition):\n" + UNPACK},
+        {
+            "self.Q": "self._rows",
+            "    def update": "    q = property(lambda self: self._rows)\n    def update",
+        },
         {"choose_action(self, state)": "act(self, state, legal_actions, training=True)"},
         {"state, action, reward, next_state, done)": "done, next_state, reward, *, action, state)"},
         {
