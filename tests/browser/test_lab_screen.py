@@ -104,6 +104,17 @@ def test_scrolling_does_not_send_a_half_typed_value(page):
     box.blur()
 
 
+def test_a_demos_next_button_stays_under_the_pointer(page):
+    page.get_by_role("button", name="Play demo 1", exact=True).press("Enter")
+    button, places = page.locator(".caption-next"), set()
+    for beat in range(1, 6):
+        expect(page.locator(".caption-count")).to_have_text(f"{beat} / 5")
+        expect(page.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
+        places.add(button.bounding_box()["y"])
+        button.click()
+    assert len(places) == 1
+
+
 def test_a_link_in_the_text_lends_the_full_lab_until_the_next_section(page):
     read(page, "epsilon")
     page.evaluate("location.hash = 'epsilon=0.3'")
@@ -168,3 +179,7 @@ def test_on_a_phone_the_text_is_near_and_a_demo_fits_either_way_up(open_page):
             assert page.locator("#grid").bounding_box()["height"] > 0.35 * height
             page.locator("#lab-caption").press("Escape")
             expect(page.locator("#lab-caption")).to_be_hidden()
+
+    page.get_by_role("button", name="Play demo 1", exact=True).press("Enter")
+    page.set_viewport_size({"width": UPRIGHT[0], "height": UPRIGHT[1]})
+    expect(page.locator("#lab")).to_be_in_viewport(ratio=0.99)

@@ -1,6 +1,7 @@
 /** Beside the text, the lab shows the panels of the section being read. */
 import { all, byId } from "../../ui/dom.ts";
 import { oncePerScreenFrame } from "../../ui/pacing.ts";
+import { isBesideText } from "../browser-history.ts";
 import { followSection, readOn } from "../screen.ts";
 
 /** How far down the window the reader is taken to be reading. */
@@ -23,7 +24,7 @@ export function startFollowing(): void {
 
   const follow = oncePerScreenFrame(() => {
     // Hiding a box that is being typed in would send its text, and so change the run.
-    if (getComputedStyle(lab).position !== "sticky" || lab.querySelector(".typing")) return;
+    if (!isBesideText() || lab.querySelector(".typing")) return;
     const mark = markBeingRead();
     if (mark === shown) return;
     if (!pointedAt) readOn();

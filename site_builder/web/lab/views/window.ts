@@ -1,5 +1,6 @@
 /** The buttons that give the lab more or less of the screen. */
 import { all, byId, onClick, setPressed } from "../../ui/dom.ts";
+import { isBesideText, isEmbedded } from "../browser-history.ts";
 import type { Lab } from "../lab.ts";
 import { followView, isFullLab, onScreenChange, toggleFullLab } from "../screen.ts";
 
@@ -36,6 +37,14 @@ export function startWindow(lab: Lab): void {
     const offers = lab.history.cameFromText && byId("lab-caption").hidden === true;
     byId("back-to-text").hidden = !offers;
     root.classList.toggle("came-from-text", offers);
+  });
+
+  let isInView = false;
+  new IntersectionObserver((seen) => isInView = seen.at(-1)!.isIntersecting).observe(byId("lab"));
+  // Turning a phone reflows the title above the lab, which would push a demo half off the screen.
+  matchMedia("(orientation: portrait)").addEventListener("change", () => {
+    const fillsScreen = root.matches(".demo-showing") && !isBesideText() && !isEmbedded();
+    if (fillsScreen && isInView) byId("lab").scrollIntoView();
   });
 
   const isNewLink = !history.state && location.hash.includes("=");
