@@ -115,10 +115,10 @@ def _learned_picture(world: GridWorld, run: Run, q: QTable, show: str) -> Pictur
     else:
         caption = _("max Q(s,·) and the greedy policy") if has_q else _("State values, V(s)")
         picture = _picture(world, caption, _state_values(world, run), "value")
-    # A planner's ties are true ones, which rounding must not break.
-    picture["arrows"] = _arrows(q, optimal_actions if is_planner else None)
     if agent.chances(world.start) and (show != "values" or agent.holds == "v"):
         _add_chances(picture, _rows(world, agent.chances))
+    else:  # A planner's ties are true ones, which rounding must not break.
+        picture["arrows"] = _arrows(q, optimal_actions if is_planner else None)
     if run.last_step and show == "q":
         _add_report(picture, agent.report(run.last_step))
     return picture
@@ -188,14 +188,18 @@ def _as_the_agent_has_it(picture: Picture, run: Run) -> Picture:
 
 def _inside_picture(world: GridWorld, inside: Inside) -> Picture:
     caption, amounts, kind = inside
-    is_by_cell = any(action is None for _state, action in amounts)
-    actions = [None] if is_by_cell else range(world.actions)
-    rows = _rows(world, lambda at: [amounts.get((at, a), 0.0) for a in actions])
+    per_cell = 1 if any(action is None for _state, action in amounts) else world.actions
+    rows = [[0.0] * per_cell if acts else None for acts in world.outcomes]
+    for (state, action), amount in amounts.items():
+        if row := rows[state]:
+            row[action or 0] = amount
+    if per_cell == 1:
+        numbers = [row[0] if row else nan for row in rows]
+        return _picture(world, caption, numbers, "value" if kind == "value" else "amount")
     if kind == "chance":
         return _add_chances(map_picture(world, caption), rows)
-    numbers = [row[0] if row else nan for row in rows] if is_by_cell else flatten(rows)
-    picture = _picture(world, caption, numbers, kind)
-    return picture | {"arrows": _arrows(rows)} if kind == "value" and not is_by_cell else picture
+    picture = _picture(world, caption, flatten(rows), kind)
+    return picture | {"arrows": _arrows(rows)} if kind == "value" else picture
 
 
 def _picture(world: GridWorld, caption: str, numbers: list[float], palette: Palette) -> Picture:

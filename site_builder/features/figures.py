@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from qengine import LabError
 from site_builder.content.site import Site
 from site_builder.content.toml_file import load_toml
 from site_builder.support.cache import cached, digest, fingerprint
@@ -36,6 +37,10 @@ def grid_figure(frame: Mapping[str, Any], label: str = "", width: int = _WIDEST)
 
 
 def chart_figure(frame: Mapping[str, Any], chart: str, width: int = 330) -> Request:
+    if frame["kind"] == "planner" and chart in ("reward", "steps"):
+        raise LabError(f"A planner makes no moves, so it has no {chart} chart. Try value or rms.")
+    if frame["kind"] == "prediction" and chart == "policy":
+        raise LabError("A predictor has no greedy policy to chart. Try value or rms.")
     keys = ("grid", "series", "previous", "measures", "optimum", "kind", "holds")
     data = {key: frame[key] for key in keys}
     return {"chart": chart, "frame": data, "width": width, "height": 190, "label": ""}

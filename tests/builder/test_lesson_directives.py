@@ -3,6 +3,7 @@
 import html
 import inspect
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import qengine
 from qengine.claims.measures import MEASURES
 from qengine.rules import sarsa
 from site_builder.build import render_content
+from site_builder.content.project import bundled_content
 from site_builder.features.lesson import playing
 from site_builder.features.lesson.demos import Demos, demo_link
 from site_builder.support.errors import BuildError
@@ -283,3 +285,17 @@ def test_a_cell_that_is_not_there_is_named(render, expression, complaint):
 def test_a_claim_keeps_its_name_when_a_release_adds_such_a_measure(render):
     demos = DEMO.replace("claims.stuck", "claims.exact") + 'claims.again = "exact and value > 0"'
     assert words(render(":value[greedy.found: exact]", demos)) == "0.59"
+
+
+def test_a_planner_has_figures_but_no_chart_of_rewards(render):
+    figure = "::figure world=aima algo=value-iteration sweeps=40"
+    body = render(f"{figure}\n\n{figure} chart=rms").body
+    assert all(f">{text}<" in body for text in ("0.705", "RMS error", "sweep"))
+    with pytest.raises(BuildError, match=r"01.md:1: A planner makes no moves"):
+        render(f"{figure} chart=reward")
+
+
+def test_a_demo_plays_a_courses_own_algorithm(render, tmp_path):
+    shutil.copytree(bundled_content() / "algorithms", tmp_path / "algorithms")
+    demos = DEMO.replace("epsilon=0", "algo=successor").replace("ending == 'exit'", "value > 0")
+    assert 'role="img"' in render("::demo greedy", demos).body

@@ -8,7 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 import qengine
-from qengine import write_link
+from qengine import LabError, write_link
 from qengine.agents.course import course
 from qengine.lab.recording import final_frame
 from site_builder.features.figures import (
@@ -53,6 +53,9 @@ def _requests(shot: Shot, depends_on: list[object]) -> list[Request]:
     key = [*depends_on, links, measuring]
     frame = cached("frames", key, lambda: final_frame(links, measured=measuring))
     if shot.kind != "grid":
-        return [chart_figure(frame, shot.kind, _NARROW)]
+        try:
+            return [chart_figure(frame, shot.kind, _NARROW)]
+        except LabError as error:
+            raise performance.place("beats", shot.scene.at, "figure").error(str(error)) from None
     wide, narrow = (grid_figure(frame, width=width) for width in (_WIDE, _NARROW))
     return [narrow] if wide == narrow else [wide, narrow]

@@ -28,7 +28,9 @@ export function runChart(
     reward: t("reward"),
     steps: t("steps"),
     value: data.kind === "control" && data.holds === "q" ? t("max Q(S,·)") : "V(S)",
-    error: t("largest |Q − Q*|"),
+    error: data.kind === "control" && data.holds === "q"
+      ? t("largest |Q − Q*|")
+      : t("largest error"),
     policy: t("greedy value"),
     rms: t("RMS error"),
   };
