@@ -10,9 +10,14 @@ import pytest
 
 from qengine.training import run as running
 from site_builder.build import render_content
-from site_builder.content.project import bundled_content
+from site_builder.content.project import bundled_content, load_project
 from site_builder.features.lesson.demos import Demos
 from site_builder.support.errors import BuildError, Place
+
+
+def lesson_demos():
+    project = load_project(bundled_content())  # One demo needs the course's own algorithm.
+    return Demos(project.folder, project.worlds)
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +53,12 @@ def article():
     ],
 )
 def test_the_demos_agree_with_the_references(run, expression, reference, margin):
-    scene = Demos(bundled_content(), {}).scene(run, Place(Path("test")))
+    scene = lesson_demos().scene(run, Place(Path("test")))
     assert scene.evaluation().of(expression) == pytest.approx(reference, abs=margin)
 
 
 def test_every_demo_is_in_the_text_with_a_claim_and_a_figure(article):
-    for id, performance in Demos(bundled_content(), {}).all.items():
+    for id, performance in lesson_demos().all.items():
         assert any(beat.claims for beat in performance.demo.beats)
         card = article.partition(f'id="demo-{id}"')[2].partition("</figure>")[0]
         assert 'role="img"' in card, id
