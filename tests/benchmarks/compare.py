@@ -23,10 +23,10 @@ HELPERS = """(cores) => {
     longestTask = Math.max(longestTask, ...list.getEntries().map((entry) => entry.duration));
   }).observe({ type: "longtask" });
   globalThis.timeComparison = async (start) => {
-    delete dataset.state;
     longestTask = 0;
     const started = performance.now();
     start();
+    await until(() => dataset.state === "running");
     while (dataset.state !== "done") await sleep(10);
     const seconds = (performance.now() - started) / 1000;
     await sleep(300);
