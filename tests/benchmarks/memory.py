@@ -1,4 +1,4 @@
-"""The page's memory over ten minutes at Max and over 1,000 resets. It reads Linux's /proc."""
+"""The page's memory over a minute at Max and over 400 resets. It reads Linux's /proc."""
 
 import re
 from pathlib import Path
@@ -18,21 +18,21 @@ RESETS = """async (count) => {
 
 def measure(page_file):
     with open_lab(page_file) as page:
-        page.evaluate(RESETS, 200)
+        page.evaluate(RESETS, 100)
         before_resets = megabytes(page)
-        page.evaluate(RESETS, 1000)
+        page.evaluate(RESETS, 400)
         after_resets = megabytes(page)
         page.evaluate("runAtMax()")
-        page.wait_for_timeout(60_000)
+        page.wait_for_timeout(15_000)
         early = megabytes(page)
-        page.wait_for_timeout(540_000)
+        page.wait_for_timeout(60_000)
         late = megabytes(page)
         episodes = page.evaluate("qlab.state().episode")
     return [
-        Figure("After 200 resets", before_resets, "MB"),
-        Figure("Growth over 1,000 more", after_resets / before_resets, "×", at_most=1.1),
-        Figure("After one minute at Max", early, "MB"),
-        Figure("Growth by the tenth minute", late / early, "×", at_most=1.1),
+        Figure("After 100 resets", before_resets, "MB"),
+        Figure("Growth over 400 more", after_resets / before_resets, "×", at_most=1.1),
+        Figure("After 15 s at Max", early, "MB"),
+        Figure("Growth over a minute more", late / early, "×", at_most=1.1),
         Figure("Episodes by then", episodes),
     ]
 

@@ -2,7 +2,7 @@
 import type * as charts from "../draw/compare-charts.ts";
 import type { View } from "../protocol/compare.ts";
 import { all, byId, element, onClick, setText } from "../ui/dom.ts";
-import { standaloneSvg } from "../ui/export.ts";
+import { standaloneSvg } from "../draw/export.ts";
 import { download } from "../ui/files.ts";
 import { formatCount } from "../ui/numbers.ts";
 import { oncePerScreenFrame } from "../ui/pacing.ts";

@@ -2,7 +2,7 @@
 import { gridFigure } from "../../draw/figure.ts";
 import type { ChartName } from "../../draw/run-charts.ts";
 import { byId, onClick } from "../../ui/dom.ts";
-import { standaloneSvg, toPng } from "../../ui/export.ts";
+import { standaloneSvg, toPng } from "../../draw/export.ts";
 import { copyText, download } from "../../ui/files.ts";
 import { t } from "../../ui/strings.ts";
 import type { Lab } from "../lab.ts";

@@ -1,4 +1,4 @@
-import { svgFile } from "../draw/svg.ts";
+import { svgFile } from "./svg.ts";
 
 const PNG_SCALE = 2;
 
