@@ -17,7 +17,7 @@ export function formFacts() {
   const usual = (control: Control) => [control.dataset.option, control.value];
   return {
     usualOptions: Object.fromEntries(optionControls().map(usual)) as Draft,
-    worldKeys: all("[data-of-world]", card).map((control) => control.dataset.key!),
+    worldKeys: all("[data-of-world]", card).map((label) => label.dataset.ofWorld!),
     /** The first other algorithm that the menu offers beside it. */
     rivalOf(algo: string): string {
       const group = all(`option[value="${algo}"]`, field(card, "algo"))[0].parentElement!;
