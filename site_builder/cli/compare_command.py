@@ -61,6 +61,8 @@ def compare(
     if svg and svg.suffix.lower() != ".svg":
         raise BuildError("The chart is written as SVG", svg, hint="End the name with .svg.")
     own = {path: read_text(path) for path in code or []}
+    if empty := [path for path, source in own.items() if not source.strip()]:
+        raise BuildError("This file holds no code", empty[0])
     comparison = _with_files(words or [], own, content)
     check_cost(comparison)
     _check_code(comparison, list(own.values()), allow_code)

@@ -1,6 +1,7 @@
 """qlab compare, and the comparisons that an author bakes into the page."""
 
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -66,6 +67,8 @@ def test_the_summary_ends_in_a_link_that_repeats_it(qlab, tmp_path):
         ((), "Say what to compare"),
         (("seeds=1000", "episodes=1000000"), "the limit is"),
         (("compare=sarsa,custom",), "--code"),
+        (("--code", os.devnull), "holds no code"),
+        (("compare=sarsa", "learning_rate=0.1"), "set alpha"),
         (("compare=sarsa", "--svg", "chart.png"), ".svg"),
     ],
 )
