@@ -9,6 +9,7 @@ from ..agents import REGISTRY, algorithm_of
 from ..agents.report import Inside, Report
 from ..planning.greedy import greedy_path, optimal_actions
 from ..planning.optimum import QTable
+from ..settings import has_edited_map
 from ..text.numbers import format_number
 from ..text.packing import PackedNumbers, flatten, pack
 from ..text.wording import _, plural
@@ -100,6 +101,8 @@ def inside_pictures(world: GridWorld, run: Run) -> list[Picture]:
 
 def _titles(run: Run) -> tuple[str, str]:
     algorithm, world = REGISTRY[run.settings.algo], about_world(run.settings.world).title
+    if has_edited_map(run.afresh()):
+        world = _("A custom map")
     if algorithm_of(run.settings).kind == "planner":
         length = plural("after {count} sweep", "after {count} sweeps", run.episode)
     else:

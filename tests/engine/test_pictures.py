@@ -104,3 +104,8 @@ def test_an_algorithm_keeps_its_colour_and_no_two_lines_share_one():
     assert list(own.values()).count(own["q-learning"]) == 1
     for name in REGISTRY:
         assert len(set(line_colours([name, *["dyna-q", "sarsa"] * 3]))) == 7
+
+
+def test_a_title_does_not_name_a_world_whose_map_was_replaced():
+    assert grid("map=S.G&episodes=1")["run_title"] == "A custom map: Q-learning after 1 episode"
+    assert grid("world=blocking-maze&steps=1001")["world_title"] == "Blocking maze"

@@ -4,6 +4,7 @@ import { t } from "../ui/strings.ts";
 import { arrowShape, gridShapes, scaleEnds, shadeOf, trailHead } from "./grid.ts";
 import { tag } from "./labels.ts";
 import { inRows } from "./layers.ts";
+import { numbersOf } from "./numerals.ts";
 import { body, type Overlay } from "./overlay.ts";
 import { circle, line, type Point, type Shape, square, TEXT, textWidth } from "./shapes.ts";
 import { toSvg } from "./svg.ts";
@@ -15,8 +16,8 @@ const MARGIN = 16;
 const ICON = 16;
 const KEY_TEXT = 12;
 const KEY_ROW = 22;
-const RAMP_STEPS = 21;
-const RAMP_STEP = 4;
+const RAMP_STEPS = 9;
+const RAMP_STEP = 12;
 
 /** What the lab draws over a frame's grid. The exact answer owes nothing to the agent. */
 export function overlayOf({ grid, agent, step }: GridData): Overlay {
@@ -91,27 +92,30 @@ function legend(picture: Picture, hasAgent: boolean, width: number, top: number)
   if (picture.arrows && !picture.chances) keys.push(["arrow", t("best move")]);
   keys.push(...picture.keys);
 
-  const [low, high] = scaleEnds(picture);
-  const rampLeft = textWidth(low, KEY_TEXT) + 5, rampRight = rampLeft + RAMP_STEPS * RAMP_STEP;
+  const ramp = rampShapes(picture, top + KEY_ROW / 2);
   const spans = keys.map(([, text]) => ICON + 4 + textWidth(text, KEY_TEXT));
-  const places = inRows([rampRight + 5 + textWidth(high, KEY_TEXT), ...spans], width, 14);
-  const word = (text: string, x: number, y: number): Shape => {
-    return { text, x, y, size: KEY_TEXT, fill: "muted", anchor: "start" };
-  };
-  const level = (row: number) => top + (row + 0.5) * KEY_ROW;
-  const ramp = Array.from({ length: RAMP_STEPS }, (_step, step): Shape => {
+  const places = inRows([ramp.width, ...spans], width, 14);
+  const signs = keys.flatMap(([sign, text], index) => {
+    const { x, row } = places[index + 1], y = top + (row + 0.5) * KEY_ROW;
+    return [...signShapes(sign, [x + ICON / 2, y]), word(text, x + ICON + 4, y)];
+  });
+  return { shapes: [...ramp.shapes, ...signs], height: (places.at(-1)!.row + 1) * KEY_ROW };
+}
+
+function rampShapes(picture: Picture, y: number): { shapes: Shape[]; width: number } {
+  if (numbersOf(picture).all.every(Number.isNaN)) return { shapes: [], width: 0 };
+  const [low, high] = scaleEnds(picture);
+  const left = Math.round(textWidth(low, KEY_TEXT)) + 5, right = left + RAMP_STEPS * RAMP_STEP;
+  const steps = Array.from({ length: RAMP_STEPS }, (_step, step): Shape => {
     const share = step / (RAMP_STEPS - 1);
     const value = picture.scale * (picture.palette === "value" ? 2 * share - 1 : share);
-    const x = Math.round(rampLeft) + (step + 0.5) * RAMP_STEP;
-    const column = [-1, 0, 1].map((row) => square([x, level(0) + row * RAMP_STEP], RAMP_STEP / 2));
-    return { path: column.join(""), ...shadeOf(value, picture) };
+    const path = square([left + (step + 0.5) * RAMP_STEP, y], RAMP_STEP / 2 - 0.5);
+    return { path, ...shadeOf(value, picture) ?? { fill: "raised", stroke: "line" } };
   });
-  const signs = keys.flatMap(([sign, text], index) => {
-    const { x, row } = places[index + 1];
-    return [...signShapes(sign, [x + ICON / 2, level(row)]), word(text, x + ICON + 4, level(row))];
-  });
-  return {
-    shapes: [word(low, 0, level(0)), ...ramp, word(high, rampRight + 5, level(0)), ...signs],
-    height: (places.at(-1)!.row + 1) * KEY_ROW,
-  };
+  const shapes = [word(low, 0, y), ...steps, word(high, right + 5, y)];
+  return { shapes, width: right + 5 + textWidth(high, KEY_TEXT) };
+}
+
+function word(text: string, x: number, y: number): Shape {
+  return { text, x, y, size: KEY_TEXT, fill: "muted", anchor: "start" };
 }
