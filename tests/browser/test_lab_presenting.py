@@ -46,7 +46,7 @@ def page(open_shared_page):
 def test_a_projector_is_filled_and_nothing_is_under_22_pixels(page, link):
     follow_link(page, f"view=present&{link}")
     expect(page.locator(".chart-box > svg:visible")).to_have_count(link.count("chart"))
-    page.wait_for_function("fontsDrawn.length")
+    page.wait_for_function("() => fontsDrawn.length")
     assert page.evaluate(SMALLEST_TYPE) >= 22
     assert page.locator("#lab").bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
     assert page.evaluate(SCROLLERS) == []
@@ -99,7 +99,7 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
     press(frame, "Step")
     page.evaluate("regained = 0")
     page.keyboard.press("Escape")
-    page.wait_for_function("regained === 1")
+    page.wait_for_function("() => regained === 1")
     page.keyboard.press("ArrowRight")
     expect(page).to_have_title("ArrowRight")
 
@@ -115,6 +115,6 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
         expect(count).to_have_text(f"{beat} / {beats}")
         expect(frame.locator("#lab-caption")).to_have_attribute("data-state", "arrived")
         page.keyboard.press("PageDown")
-    page.wait_for_function("regained === 1")
+    page.wait_for_function("() => regained === 1")
     page.keyboard.press("PageDown")
     expect(page).to_have_title("PageDown")

@@ -63,6 +63,8 @@ def test_the_sliders_follow_the_algorithm_and_its_way_of_exploring(page):
     expect(sliders()).to_have_text(["α step size", "γ discount", "Temperature", "n steps"])
     choose(page, "Algorithm", "Value iteration")
     expect(sliders()).to_have_text(["γ discount"])
+    choose(page, "Algorithm", "Successor representation")  # The lesson's own.
+    expect(sliders().last).to_have_text("Reward step size")
 
 
 def test_paint_rewards_and_jumps_and_take_them_away(page):

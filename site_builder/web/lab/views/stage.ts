@@ -8,10 +8,15 @@ import type { Frame, Picture } from "../frame.ts";
 import type { Lab } from "../lab.ts";
 
 const MOVE_MS = 220;
-/** Past this shape, two grids are larger one above the other than side by side. */
-const LONG_MAP = 2.6;
-/** Past this shape, a map gains more from the settings' column than it loses to their row. */
-const LANDSCAPE = 1.4;
+/** Classes for the layout, each for maps with more than this many columns to a row. */
+const SHAPES = {
+  // It needs all of a phone's width.
+  "landscape": 1.4,
+  // It gains more from the sliders' column than it loses to their row.
+  "wide-map": 1.9,
+  // Two grids are larger one above the other than side by side.
+  "long-map": 2.6,
+};
 
 export class Stage {
   readonly grid = new GridView(byId<HTMLCanvasElement>("grid"));
@@ -51,8 +56,9 @@ export class Stage {
     box.hidden = !beside.length;
     const shape = grid.rows[0].length / grid.rows.length;
     byId("stage").style.setProperty("--shape", String(shape));
-    byId("lab-live").classList.toggle("long-map", shape > LONG_MAP);
-    byId("lab-live").classList.toggle("landscape", shape > LANDSCAPE);
+    for (const [name, least] of Object.entries(SHAPES)) {
+      byId("lab-live").classList.toggle(name, shape > least);
+    }
     while (this.beside.length < beside.length) {
       const canvas = element("canvas", { "aria-hidden": "true" });
       const figure = element("figure", {}, element("figcaption"), element("div", {}, canvas));
