@@ -8,7 +8,7 @@ for each action; `best`, the highest of them; `greedy`, the actions that are wor
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .exact import exp
+from .portable_math import exp
 from .table import Row
 from .world import Random
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from math import inf, sqrt
 from typing import Any
 
-from ..exact import log
+from ..portable_math import log
 from ..rules import epsilon_greedy
 from ..spec import HUGE, Spec
 from ..table import Row

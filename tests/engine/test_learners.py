@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import qengine
-from qengine import SPECS, exact
+from qengine import SPECS, portable_math
 from qengine.rules import Rates, softmax
 from qengine.table import RUNAWAY, Row
 from tests.engine.test_rules import HALF, agent_with, values
@@ -130,9 +130,9 @@ def test_exp_and_log_agree_with_the_librarys():
     random = Random(1)
     for _ in range(2000):
         x, n = -700 * random.random() ** 4, random.randrange(2, 10 ** random.randint(1, 12))
-        assert exact.exp(x) == approx(math.exp(x), rel=1e-12, abs=0)
-        assert exact.log(n) == approx(math.log(n), rel=1e-14, abs=0)
-    assert (exact.exp(0), exact.exp(-math.inf), exact.log(1)) == (1, 0, 0)
+        assert portable_math.exp(x) == approx(math.exp(x), rel=1e-12, abs=0)
+        assert portable_math.log(n) == approx(math.log(n), rel=1e-14, abs=0)
+    assert (portable_math.exp(0), portable_math.exp(-math.inf), portable_math.log(1)) == (1, 0, 0)
 
 
 @pytest.mark.parametrize("world", ["classic", "maze", "cliff"])
