@@ -3,6 +3,7 @@
 import re
 
 from qengine import WORLDS
+from qengine.text.wording import use_translations
 from site_builder.build import build
 from site_builder.content.interface_texts import interface_texts
 from site_builder.content.strings import translation_template
@@ -19,7 +20,8 @@ SHOWN_TEXTS = """() => {
 }"""
 
 
-def test_whole_interface_is_translated(tmp_path, open_page):
+def test_whole_interface_is_translated(tmp_path, open_page, request):
+    request.addfinalizer(lambda: use_translations({}))  # The build hands them to the engine.
     marked = {text: f"«{text}»" for texts in interface_texts().values() for text in texts}
     (tmp_path / "strings.toml").write_text(translation_template(marked), encoding="utf-8")
     (tmp_path / "site.toml").write_text('title = "«Title»"', encoding="utf-8")
