@@ -13,7 +13,9 @@ from ..training import FOREVER, Run, RunStopped
 from .timeline import Timeline
 
 SLICE_SECONDS = 0.016
-_CHECKPOINT_SECONDS = 0.2
+_CHECKPOINT_SECONDS = 0.1
+# Going back leaves a checkpoint this far before its target, for the next Step back.
+_STEPS_SHORT = 100
 _WORK_PER_CHECKPOINT = 50
 _WAIT_SECONDS, _WAIT_STEPS = 0.25, 100_000
 _LARGEST_CHUNK = 16_384
@@ -170,9 +172,12 @@ class Pacer:
             timeline.checkpoints.spread_over(int(timeline.run.episode / max(progress, 0.1)))
         while True:
             started, before = perf_counter(), timeline.run.total_steps
-            steps = min(
-                1 if job.kind == "skip" else self._chunk, job.step - timeline.run.total_steps
-            )
+            left = job.step - before
+            if job.kind == "seek" and job.step < timeline.furthest_step:
+                if left == _STEPS_SHORT:
+                    timeline.remember_present()
+                left -= _STEPS_SHORT * (left > _STEPS_SHORT)
+            steps = min(1 if job.kind == "skip" else self._chunk, left)
             try:
                 timeline.advance(steps, job.episode)
             except RunStopped:

@@ -562,3 +562,12 @@ def test_the_earlier_run_is_measured_too_and_history_keeps_that():
     expected = qengine.run("world=random-walk&algo=mc-prediction&episodes=10").rms_error
     assert numbers(earlier["measures"]["rms"])[-1] == expected
     assert Page().do("open", link=page.frame["link"], previous=earlier)["previous"] == earlier
+
+
+def test_one_step_back_makes_the_next_ones_short(steps_taken):
+    page = Page(LONG)
+    page.do("back")
+    steps_taken[0] = 0
+    page.do("back")
+    assert steps_taken[0] <= 100
+    assert values(page.frame) == qengine.run(LONG, steps=109_998).v
