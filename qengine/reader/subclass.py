@@ -74,6 +74,11 @@ class Subclass(OwnValues):
     def end_episode(self) -> None:
         self.context.guard(self.own.end_episode)()
 
+    @property
+    def largest_change(self) -> float | None:
+        """Of a planner's last sweep."""
+        return getattr(self.own, "largest_change", None)
+
     def value(self, state: int) -> float:
         return float(self.context.guard(self.own.value)(state))
 

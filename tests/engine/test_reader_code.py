@@ -114,6 +114,11 @@ def test_retyped_q_learning_gives_the_built_in_bits(source):
     assert outcome(run_code(source, "world=maze")) == outcome(qengine.run("world=maze"))
 
 
+def test_a_row_prints_its_values(capsys):
+    run_code(RULE + "    print(ahead)\n    return old", steps=1)
+    assert capsys.readouterr().out == "Row([0.0, 0.0, 0.0, 0.0])\n"
+
+
 def test_a_rule_named_sarsa_is_on_policy():
     source = inspect.getsource(qengine.rules.sarsa)
     assert run_code(source, episodes=50).q == qengine.run(algo="sarsa", episodes=50).q
