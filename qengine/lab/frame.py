@@ -129,7 +129,7 @@ def build_frame(session: Session) -> Frame:
         "last_return": log.recent[-1] if log.recent else None,
         "mean_return": log.recent_mean,
         "agent": run.state,
-        "q": pack(flatten(q)),
+        "q": pack(flatten([None] * len(q) if run.agent.holds == "v" else q)),
         "v": pack(nan if value is None else value for value in v),
         "grid": main_picture(world, run, q, exact, viewing.display),
         "beside": beside,

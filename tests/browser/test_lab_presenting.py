@@ -83,8 +83,7 @@ def test_the_embed_fits_its_frame_and_a_deck_gets_its_keys_back(open_page, built
     run = write_pairs({"algo": "double-q", "steps": "40", **embedded({})})
     host = tmp_path / "deck.html"
     host.write_text(
-        embed_code(f"{address}#{run}", "Lab")
-        + DECK,
+        embed_code(f"{address}#{run}", "Lab") + DECK,
         encoding="utf-8",
     )
     page = open_page(url=host, engine=None, reduced_motion="reduce")

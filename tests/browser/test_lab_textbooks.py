@@ -121,6 +121,11 @@ def test_a_predictor_has_a_policy_to_paint_and_an_error_chart(page):
     expect(page.locator("[data-chart=rms] > svg")).to_be_visible()
     page.mouse.move(*cell_point(page, 0, 0))
     expect(page.locator("#cell-card td")).to_have_text(["", "0.9", "0.9"])
+    open_tab(page, "Inspect")
+    press(page, "Table")
+    cells = page.get_by_role("row", name="(0, 0) start").get_by_role("cell")
+    expect(cells).to_have_text(["–", "–", "–", "–", "0.9"])
+    press(page, "Table")
 
 
 def test_a_planner_counts_sweeps_and_shows_a_backup(page):
