@@ -6,6 +6,7 @@ from math import fsum
 from ..agents import algorithm_of, create_agent
 from ..agents.algorithm import grid_only
 from ..agents.applying import idle_keys, idle_note
+from ..agents.course import with_course
 from ..notebook import Shown
 from ..planning.evaluation import finish
 from ..planning.greedy import Path, greedy_path, greedy_value, policy_text, read_table
@@ -163,7 +164,7 @@ class Result(Shown):
     def to_json(self) -> dict[str, object]:
         """What `qlab run --json` prints."""
         return {
-            "settings": {**self.settings.as_dict(), "episodes": self.run.episode},
+            "settings": {**with_course(self.settings), "episodes": self.run.episode},
             "q": self.q,
             "optimal_q": self.optimal_q,
             "v": self.v,
