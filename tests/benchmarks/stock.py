@@ -29,8 +29,10 @@ const read = async (name) => {
   return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
 };
 const load = async (name) => {
-  const reader = new FileReaderSync(), script = await (await read(name)).blob();
-  return import(reader.readAsDataURL(script.slice(0, script.size, "text/javascript")));
+  const bytes = new Uint8Array(await (await read(name)).arrayBuffer());
+  return import(bytes.toBase64
+    ? "data:text/javascript;base64," + bytes.toBase64()
+    : "data:text/javascript," + encodeURIComponent(new TextDecoder().decode(bytes)));
 };
 globalThis.fetch = (url) => read(String(url).split("/").pop());
 (async () => {

@@ -79,7 +79,10 @@ def test_run_shows_arrows_even_without_a_utf8_locale(qlab):
 
 def test_run_json(qlab):
     result = json.loads(qlab("run", "world=cliff", "episodes=300", "--json").stdout)
-    assert list(result) == ["settings", "q", "optimal_q", "returns", "lengths", "total_steps"]
+    assert list(result) == [
+        *("settings", "q", "optimal_q", "v", "optimal_v"),
+        *("returns", "lengths", "total_steps"),
+    ]
     assert result["optimal_q"][36] == [-13, -113, -14, -14]
     assert result == qengine.run(world="cliff", episodes=300).to_json()
 
@@ -103,10 +106,15 @@ def test_link_takes_address_and_worlds_from_the_course(qlab, tmp_path):
     # Read with no worlds, as another copy of the lab would.
     assert qengine.read_link(address).experiment.settings.map == "S....G/.##P#./......"
     embedded = qengine.read_link(html.unescape(re.search(r'src="([^"]*)"', iframe)[1]))
-    assert embedded.display == {"view": "lab"}
+    assert embedded.display == {"view": "lab", "panels": "grid,run,speed,update"}
     assert embedded.experiment == qengine.read_link(address).experiment
     modules = re.search(r' d="[^"]*"', segno.make_qr(address).svg_inline())[0]
     assert modules in (tmp_path / "q.svg").read_text()
+
+
+def test_link_is_ascii_for_scanners(qlab):
+    address = qlab("link", "seed=2", "--url", "https://bücher.example/é a/%20").stdout.split("#")[0]
+    assert address == "https://xn--bcher-kva.example/%C3%A9%20a/%20"
 
 
 def test_link_to_a_comparison(qlab):
@@ -131,9 +139,12 @@ def test_init_never_overwrites(qlab, tmp_path):
 def test_workflow_installs_only_the_copy_in_the_course(qlab, tmp_path):
     qlab("init", ".", "--minimal")
     workflow = (tmp_path / ".github" / "workflows" / "pages.yml").read_text()
-    assert re.findall(r"pip install (.*)", workflow) == ["./.github/qlearn-lab.zip"]
+    assert re.findall(r"pip install (.*)", workflow) == ["--constraint constraints.txt ."]
+    assert '--extract .github/qlearn-lab.zip "$RUNNER_TEMP"' in workflow
+    assert "working-directory: ${{ runner.temp }}/qlearn-lab" in workflow
     with zipfile.ZipFile(tmp_path / ".github" / "qlearn-lab.zip") as archive:
         assert "qlearn-lab/site_builder/web/deno.lock" in archive.namelist()
+        assert "qlearn-lab/constraints.txt" in archive.namelist()
 
 
 def test_code_in_a_link_runs_only_with_consent(qlab, tmp_path):
