@@ -58,9 +58,7 @@ def test_every_algorithm_matches_cpython_and_shows_its_own_working(page, algo):
     link = f"world=slippery&algo={algo}&episodes=12"
     shown = follow_link(page, link)
     assert shown["q"] == cpython_q(link)
-    expected = qengine.run(link).to_json()
-    expected["settings"]["reward_rate"] = 1  # The lesson's own algorithm brings this setting.
-    assert page.evaluate("(link) => qlab.run(link)", link) == expected
+    assert page.evaluate("(link) => qlab.run(link)", link) == qengine.run(link).to_json()
     assert state(page)["link"] == shown["link"]
     expect(page.locator("#beside figure:visible")).to_have_count(len(shown["beside"]))
     working = "".join(text for line in shown["step"]["update"] for text, _term in line)
