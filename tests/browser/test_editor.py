@@ -55,7 +55,7 @@ def test_nothing_of_the_editor_runs_until_it_is_opened(open_page):
     assert page.locator("#editor").count() == 0
     open_editor(page)
     assert page.evaluate(codemirror)
-    assert inspect.getsource(qengine.agents.dyna.DynaQ) in downloaded(page)[1]
+    assert inspect.getsource(qengine.agents.dyna.DynaQ.learn) in downloaded(page)[1]
 
 
 def test_q_learning_retyped_key_by_key_gives_the_built_in_bits(page):

@@ -28,8 +28,10 @@ export function startEditor(lab: Lab): void {
   });
   onClick("open-editor", async () => {
     // While a link is being opened, the frame on screen is not yet that of its algorithm.
+    const mustWait = lab.isOpening;
     await lab.opened();
-    await open();
+    // A reload may have brought the editor back meanwhile, and the reader may be typing in it.
+    if (!(mustWait && isShowing())) await open();
   });
   for (const button of all("[data-open-editor]")) {
     button.hidden = false;
@@ -38,6 +40,10 @@ export function startEditor(lab: Lab): void {
   for (const card of all(".exercise")) card.classList.add("has-editor");
   showSolved();
   drafts.onChange(showSolved);
+}
+
+function isShowing(): boolean {
+  return document.querySelector("#editor[open]") !== null;
 }
 
 function showSolved(): void {
