@@ -38,6 +38,11 @@ class Agent:
     No learner sees the world, only how many states and actions it has.
     """
 
+    # Slots stay quick to read. Other attributes slow down for good once a checkpoint is pickled.
+    __slots__ = (
+        "__dict__", "choose", "explorer", "limit", "on_policy", "random", "rule", "table",
+        "terminal", "why", "why_before",
+    )  # fmt: skip
     choose: Choice
     rule: Rule
     # What `table` holds. Unless that is "q", the number to show of a state is `value`.

@@ -34,6 +34,12 @@ class Run:
     A pickled copy carries on exactly as the original would.
     """
 
+    # What each episode touches, in slots for the same reason as an agent's.
+    __slots__ = (
+        "__dict__", "_earlier_steps", "endings", "episode", "lengths", "random", "rates", "returns",
+        "start", "start_values",
+    )  # fmt: skip
+
     def __init__(
         self,
         settings: Settings,
