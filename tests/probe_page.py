@@ -50,7 +50,12 @@ def probe_page(folder, numpy=False):
         assets = page_assets("", numpy)
     entry = "python/client.ts"
     request = {"web": str(WEB), "nodeModules": str(node_modules()), "scripts": {entry: "lazy"}}
-    script = run_script("build/bundle.ts", request | {"css": "", "pyodide": ""})["scripts"][entry]["code"] + EXPOSE
+    script = (
+        run_script("build/bundle.ts", request | {"css": "", "pyodide": ""})["scripts"][entry][
+            "code"
+        ]
+        + EXPOSE
+    )
 
     templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     templates.globals["_"] = str

@@ -37,7 +37,9 @@ class ReaderAgent(Agent):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The table is a view of the reader's namespaces, so it is found again and not copied.
-        attributes = {name: value for name, value in vars(self).items() if name != "_table"}
+        state: Any = object.__getstate__(self)
+        in_dict, in_slots = state
+        attributes = {name: x for name, x in (in_dict | in_slots).items() if name != "_table"}
         return self.context.keeper.reduce(self, attributes, self.random)
 
     def explain_choice(self, step: Step) -> list[Line]:

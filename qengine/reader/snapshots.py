@@ -131,7 +131,8 @@ def _revive(number: int, kind: type, data: bytes, random: Random) -> Any:
         raise pickle.UnpicklingError(str(error)) from None
     if numpy_state:
         sys.modules["numpy.random"].set_state(numpy_state)
-    vars(agent).update(attributes)
+    for name, value in attributes.items():
+        setattr(agent, name, value)
     return agent
 
 

@@ -18,7 +18,7 @@ from ..world.presets import Worlds
 
 # These neither clear a notice nor start any work.
 _QUIET = ("show", "look", "inspect", "rest")
-_FRAME_SECONDS = 0.05
+_FRAME_SECONDS = 0.08
 # On a large map a frame is costly, so frames grow rarer and training keeps most of the time.
 _WORK_PER_FRAME = 30
 

@@ -60,6 +60,9 @@ def test_a_link_with_one_of_the_first_editor_pages_gives_its_pinned_bits(page):
 
 def test_every_algorithm_world_and_setting_is_pinned():
     used = [qengine.read_link(link).experiment.settings for link in GOLDEN["links"]]
-    assert {settings.algo for settings in used} == set(qengine.ALGORITHMS) - {"custom", *course().sources}
+    assert {settings.algo for settings in used} == set(qengine.ALGORITHMS) - {
+        "custom",
+        *course().sources,
+    }
     assert {settings.world for settings in used} == set(GOLDEN["worlds"]) == set(qengine.WORLDS)
     assert set(GOLDEN["worlds"]["classic"]) == set(qengine.SPECS)
