@@ -134,9 +134,8 @@ def _tables_for(meaning: str, owner: Mapping[str, Any], spelling: Spelling) -> l
 
 def _is_grid(table: Any, spelling: Spelling) -> bool:
     """Whether it is `table[row][column]`."""
-    if not (isinstance(table, Sized) and spelling.height <= len(table) < spelling.states):
-        return False
-    return _depth(table) > 1 and len(table[0]) >= spelling.width
+    has_rows = isinstance(table, Sized) and spelling.height <= len(table) < spelling.states
+    return has_rows and _depth(table) > 1 and len(table[0]) >= spelling.width
 
 
 def _depth(table: Any) -> int:
