@@ -6,6 +6,9 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from qengine.agents.course import use_course
+from qengine.text.wording import use_translations
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -29,10 +32,16 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if item not in extra]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_course():
+    """A build leaves its algorithms and language in the engine. Each file starts without."""
+    use_course("", {})
+    use_translations({})
+
+
 @pytest.fixture(scope="session")
 def built_page(tmp_path_factory):
     """The path of the bundled lesson's index.html, built once for all tests and workers."""
-    from qengine.agents.course import use_course
     from site_builder.build import build
     from site_builder.content.project import bundled_content
 

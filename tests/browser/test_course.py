@@ -96,7 +96,7 @@ def test_from_init_to_training_on_a_published_page(home, open_page):
     with serving(published.parent) as address:
         page = open_page(url=f"{address}/course/")
     assert page.title() == "My course"
-    page.locator("#lab").get_by_label("World", exact=True).select_option("ledge")
+    page.get_by_role("combobox", name="World", exact=True).select_option("ledge")
     page.get_by_role("button", name="+100 episodes").click()
     page.wait_for_function("() => qlab.state().episode === 100")
     settings = f"world=ledge&episodes=100&seed={page.evaluate('qlab.state().settings.seed')}"

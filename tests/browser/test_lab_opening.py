@@ -14,7 +14,7 @@ SLOW_PYTHON = """
   const post = Worker.prototype.postMessage;
   const released = new Promise((go) => globalThis.release = go);
   Worker.prototype.postMessage = function (...message) {
-    globalThis.worker = this;
+    if (typeof message[0] === "string") globalThis.worker = this;  // Python's, not an unpacker.
     released.then(() => post.apply(this, message));
   };
 """

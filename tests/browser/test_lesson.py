@@ -43,7 +43,7 @@ def press(page, name):
 def lab_numbers(state):
     """What the lab holds, by the names that captions use."""
     at_start = state["settings"]["map"].replace("/", "").index("S")
-    start = state["q"][at_start]
+    start = state["q"][at_start] or [None] * 4  # A predictor has no Q.
     step = state["step"] or {}
     return {
         **state["settings"],

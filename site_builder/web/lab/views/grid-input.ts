@@ -79,7 +79,8 @@ export function startGridInput(lab: Lab, { grid }: Stage, brush: Brush): void {
       moveCursor(row * width + within(from % width + dx, width), true);
     } else if ((event.key === "Enter" || event.key === " ") && lab.panels.tool === "paint") {
       brush.paint(from);
-      brush.lift().then(() => moveCursor(from, true));
+      // By then the reader may have moved on.
+      brush.lift().then(() => moveCursor(cursor ?? from, true));
     } else if (event.key === "Escape") {
       moveCursor(null);
     } else {
