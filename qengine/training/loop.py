@@ -21,29 +21,36 @@ class Episode:
 def play(
     agent: Agent, world: Environment, episode: Episode, rates: Rates, steps: int
 ) -> tuple[Outcome, Backup]:
-    """Go on with an episode until it is over, or for this many steps."""
+    """Go on until the episode is over, or for this many steps."""
+    # Local names are Python's quickest, so the loop works on copies.
     state, action = episode.state, episode.action
-    # Local names are Python's quickest. Where there is no chance, outcomes are looked up.
-    on_policy, known, visits = agent.on_policy, world.certain, episode.visits
-    for _ in range(steps):
-        # Choose, unless that was done a step ahead.
-        if action == NO_ACTION:
-            action = agent.act(state, rates)
+    reward, length = episode.reward, episode.length
+    visits, on_policy = episode.visits, agent.on_policy
+    certain = world.certain  # With no chance in it, look it up.
+    try:
+        for _ in range(steps):
+            # Choose, unless that was done a step ahead.
+            if action == NO_ACTION:
+                action = agent.act(state, rates)
 
-        # Act.
-        outcome = known[state][action] if known else world.step(state, action, agent.random)
+            # Act.
+            if certain:
+                outcome = certain[state][action]
+            else:
+                outcome = world.step(state, action, agent.random)
 
-        # Learn. SARSA learns from its next action, so it picks that first.
-        action = NO_ACTION
-        if on_policy and not outcome.ended:
-            action = agent.act_ahead(outcome.next_state, rates)
-        backup = agent.learn(outcome.experience, action, rates)
+            # Learn. SARSA first picks the action to learn from.
+            action = NO_ACTION
+            if on_policy and not outcome.ended:
+                action = agent.act_ahead(outcome.next_state, rates)
+            backup = agent.learn(outcome.experience, action, rates)
 
-        visits[state] += 1
-        episode.reward += outcome.reward
-        episode.length += 1
-        episode.state = state = outcome.next_state
-        if outcome.stops:
-            break
-    episode.action = action
+            visits[state] += 1
+            state, length = outcome.next_state, length + 1
+            reward += outcome.reward
+            if outcome.stops:
+                break
+    finally:
+        episode.state, episode.action = state, action
+        episode.reward, episode.length = reward, length
     return outcome, backup

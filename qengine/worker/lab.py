@@ -20,7 +20,7 @@ from ..world.presets import Worlds
 _QUIET = ("show", "look", "inspect", "rest")
 _FRAME_SECONDS = 0.08
 # On a large map a frame is costly, so frames grow rarer and training keeps most of the time.
-_WORK_PER_FRAME = 30
+_WORK_PER_FRAME = 40
 
 
 def _by_name(*methods: Callable[..., object]) -> dict[str, Callable[..., object]]:
