@@ -61,8 +61,8 @@ def page_assets(text: str, numpy: bool = False, demos: bytes = b"{}") -> Assets:
             "decoder": inline_decoder(),
             "demos": inline(demos, "the demos' recordings"),
             **scripts.result(),
+            "wasm": wasm.result(),  # It takes longest to unpack, and has to be compiled too.
             **layers.result(),
-            "wasm": wasm.result(),
         },
         notices=collect_notices(packages, numpy),
     )
@@ -81,8 +81,8 @@ def content_policy(scripts: Iterable[str]) -> str:
 def _inline_scripts(code: Bundles) -> dict[str, InlineFile]:
     lazy = sorted(code["lazy"].items(), key=lambda entry: entry[0] != _FIRST_BUNDLE)
     return {
-        **{f"bundle-{name}": inline(js.encode(), f"the {name} script") for name, js in lazy},
         "worker": inline(code["workers"]["worker"].encode(), "Python's worker"),
+        **{f"bundle-{name}": inline(js.encode(), f"the {name} script") for name, js in lazy},
     }
 
 

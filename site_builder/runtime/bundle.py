@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import TypedDict
 
-from site_builder.runtime.pyodide import adapted_script
+from site_builder.runtime.pyodide_script import adapted_script
 from site_builder.support.cache import cached, fingerprint
 from site_builder.support.locations import source_files
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, node_modules, run_script
 
-_PAGE_SCRIPTS = ("page/arrival.ts", "head.ts", "page/saving.ts", "main.ts")
+_PAGE_SCRIPTS = ("page/arrival.ts", "head.ts", "main.ts")
 _WORKERS = ("python/unpacker.ts", "python/worker.ts")
 _STYLE_PLACES = {"tokens": -3, "controls": -2, "layout": -1, "print": 1}
 

@@ -1,36 +1,25 @@
-"""Pyodide's script and wasm, without what the page's Python can never reach."""
+"""Pyodide's wasm, without what the page's Python can never reach."""
 
 import hashlib
 import re
 import struct
 import tomllib
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from site_builder.runtime import packing, wasm
 from site_builder.runtime.packing import InlineFile, inline
+from site_builder.runtime.pyodide_script import adapted_script, script_key
 from site_builder.support.cache import cached, digest, fingerprint, is_cached
 from site_builder.support.errors import BuildError
-from site_builder.support.toolchain import WEB, npm_file, toolchain_key
+from site_builder.support.toolchain import npm_file
 
 _PARTS = Path(__file__).with_name("pyodide_parts.toml")
-# The one module that calls into Pyodide's.
-_USER = WEB / "python" / "interpreter.ts"
-
-_BINDING = re.compile(r'(?<![\w$])([\w$]+)=Module\["\1"\]=wasmExports\["[\w$]+"\](?:\.value>>>0)?;')
-_DECLARATIONS = re.compile(r"var ([\w$,]+);(?=function assignWasmExports)")
-_MENTIONS_IF_UNUSED = 3  # Its declaration, and the two on the left of its binding.
-_TRAMPOLINE = "function getPyEMTrampolinePtr(){"
 
 # A call, a tail call or a reference. Other bytes can look the same, which only keeps more.
 _CALL = re.compile(rb"(?=[\x10\x12\xd2]([\x80-\xff]{1,2}[\x00-\x7f]))")
 _TRAP = b"\0\0\x0b"
-
-
-def adapted_script() -> str:
-    return cached("pyodide", [_recipe()], _adapt_script)
 
 
 def inline_wasm(numpy: bool) -> InlineFile:
@@ -102,23 +91,6 @@ def _reachable(module: wasm.Module, entries: Iterable[int]) -> set[int]:
     return found
 
 
-def _adapt_script() -> str:
-    """Drop the variables, one for each of the wasm's 8,500 symbols, that nothing reads.
-
-    Also let interpreter.ts choose Python's trampoline.
-    """
-    script = npm_file("pyodide", "pyodide.asm.mjs").read_text(encoding="utf-8")
-    mentions = Counter(re.findall(r"[\w$]+", script + _USER.read_text(encoding="utf-8")))
-    unused = {name for name in _BINDING.findall(script) if mentions[name] <= _MENTIONS_IF_UNUSED}
-    declarations = _DECLARATIONS.search(script)
-    if not unused or not declarations or _TRAMPOLINE not in script:
-        raise BuildError("Pyodide's script has changed its form", __file__)
-    names = ",".join(name for name in declarations[1].split(",") if name not in unused)
-    script = _BINDING.sub(lambda match: "" if match[1] in unused else match[0], script)
-    script = script.replace(declarations[0], f"var {names};")
-    return script.replace(_TRAMPOLINE, _TRAMPOLINE + "if(Module.avoidsWasmGc())return 0;")
-
-
 def _recipe() -> str:
     modules = [Path(file) for file in (__file__, wasm.__file__, packing.__file__)]
-    return digest([toolchain_key(), fingerprint(*modules, _PARTS, _USER)])
+    return digest([script_key(), fingerprint(*modules, _PARTS)])

@@ -16,6 +16,7 @@ class Module:
     """The sections that may change are taken apart. The rest stay as bytes."""
 
     sections: dict[int, bytes]
+    imports: list[str]
     exports: dict[str, tuple[int, int]]
     """Each name's kind and index."""
     slots: dict[int, int]
@@ -63,9 +64,10 @@ def read_module(data: bytes) -> Module:
     imports, exports, slots, code, segments = (
         _Reader(sections[kind]) for kind in (_IMPORTS, _EXPORTS, _TABLE_SLOTS, _CODE, _DATA)
     )
-    imported_functions = 0
+    imported, imported_functions = [], 0
     for _ in imports.items():
-        imports.sized(), imports.sized()
+        imports.sized()
+        imported.append(imports.sized().decode())
         is_function = imports.number() == FUNCTION  # The others are globals.
         imports.number() if is_function else imports.take(2)
         imported_functions += is_function
@@ -76,6 +78,7 @@ def read_module(data: bytes) -> Module:
     first_slot = slots.offset()
     return Module(
         sections,
+        imported,
         {exports.sized().decode(): (exports.number(), exports.number()) for _ in exports.items()},
         {first_slot + index: slots.number() for index in slots.items()},
         {imported_functions + index: code.sized() for index in code.items()},

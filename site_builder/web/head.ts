@@ -1,12 +1,14 @@
 /** Runs before the body is parsed, and decides how much of it the first screen has to lay out. */
 import { recordEarlyPresses } from "./lab/early-presses.ts";
 import { followView } from "./lab/screen.ts";
+import { wakeUnpackers } from "./python/assets.ts";
 import { sleep } from "./ui/pacing.ts";
 
 const BLOCKS_AT_ONCE = 4;
 const root = document.documentElement, fragment = location.hash.slice(1);
 followView(fragment);
 recordEarlyPresses();
+if (window === parent) wakeUnpackers();
 
 // Laying out a long lesson would hold Python up, so text that is off screen waits its turn. Not so
 // when the page opens part of the way down, which needs the true height of all that is above.

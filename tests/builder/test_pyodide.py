@@ -1,11 +1,15 @@
 """The wasm is cut down without touching anything that can still run."""
 
+import re
 import struct
 import tomllib
 
 import pytest
 
 from site_builder.runtime import pyodide, wasm
+from site_builder.runtime.numpy_wheel import numpy_files
+from site_builder.runtime.pyodide_script import adapted_script
+from site_builder.support.toolchain import npm_file
 
 PARTS = tomllib.loads(pyodide._PARTS.read_text(encoding="utf-8"))
 
@@ -52,3 +56,18 @@ def test_no_code_that_is_left_names_a_table_that_is_gone(whole, trimmed):
         constant = wasm._number(table, signed=True)
         assert any(constant in body for body in whole.bodies.values())
         assert not any(constant in body for body in trimmed.bodies.values())
+
+
+def test_numpy_links_to_nothing_that_was_taken_out_of_the_script():
+    def offered(script):
+        table = re.search(r"var wasmImports=\{(.*?)\}", script)[1]
+        return {entry.partition(":")[0] for entry in table.split(",")}
+
+    stock = npm_file("pyodide", "pyodide.asm.mjs").read_text(encoding="utf-8")
+    gone = offered(stock) - offered(adapted_script())
+    assert "SDL_Init" in gone
+    extensions = [code for path, code in numpy_files().items() if path.endswith(".so")]
+    assert extensions
+    # In a module, a name follows its length.
+    names = re.compile(b"|".join(re.escape(b"\3env" + wasm._sized(name.encode())) for name in gone))
+    assert not [name for code in extensions for name in names.findall(code)]

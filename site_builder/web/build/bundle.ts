@@ -28,6 +28,19 @@ const OPTIONS: Record<Role, esbuild.BuildOptions> = {
   worker: { format: "esm", external: ["node:*", "ws"], define: { "import.meta.url": '""' } },
 };
 
+/** Pyodide's script is one function, and esbuild drops unused code only at a module's top level. */
+async function shaken(script: string): Promise<string> {
+  const [, start, body, end] = /^(.*?\(moduleArg=\{\}\)\{)(.*)(return moduleRtn\}.*)$/s.exec(
+    script,
+  )!;
+  const { code } = await esbuild.transform(`${body};keep(moduleRtn)`, {
+    format: "esm",
+    treeShaking: true,
+    minifySyntax: true,
+  });
+  return `${start}let keep=()=>{};${code};${end}`;
+}
+
 async function bundle({ web, nodeModules, pyodide }: Request, entry: string, role: Role) {
   const { outputFiles, metafile } = await esbuild.build({
     ...OPTIONS[role],
@@ -39,7 +52,9 @@ async function bundle({ web, nodeModules, pyodide }: Request, entry: string, rol
     plugins: [{
       name: "pyodide",
       setup: (build) =>
-        build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, () => ({ contents: pyodide })),
+        build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async () => ({
+          contents: await shaken(pyodide),
+        })),
     }],
     bundle: true,
     minify: true,

@@ -20,15 +20,12 @@ export interface Listener {
 
 /** A worker, and the frame that its changes add up to. */
 class LabWorker {
-  readonly python: Python;
   frame = {} as Frame;
   restoring = false;
   /** Why it died, if it has. */
   death: string | null = null;
 
-  constructor(readonly isSandbox: boolean) {
-    this.python = isSandbox ? startSandbox() : new Python();
-  }
+  constructor(readonly isSandbox: boolean, readonly python: Python) {}
 
   async perform(action: Action): Promise<Reply> {
     try {
@@ -55,9 +52,11 @@ export class Connection {
   /** The last built-in run, which stays on the charts beside each version of the reader's code. */
   private builtIn: Frame | null = null;
 
-  constructor(wanted: Promise<unknown> | null, private readonly listener: Listener) {
-    const connect = () => (this.active = this.clean = this.start(false)).python.ready;
-    this.ready = wanted ? wanted.then(connect) : connect();
+  constructor(first: Promise<Python>, private readonly listener: Listener) {
+    this.ready = first.then((python) => {
+      this.active = this.clean = this.start(false, python);
+      return python.ready;
+    });
   }
 
   ask<Asked extends Command>(command: Asked): Promise<Answer<Asked>> {
@@ -142,8 +141,8 @@ export class Connection {
     });
   }
 
-  private start(isSandbox: boolean): LabWorker {
-    const worker = new LabWorker(isSandbox);
+  private start(isSandbox: boolean, python = isSandbox ? startSandbox() : new Python()): LabWorker {
+    const worker = new LabWorker(isSandbox, python);
     worker.python.onPush = (changes) => this.receive(worker, changes as Reply);
     worker.python.onDeath = (reason, timedOut) => {
       worker.death = timedOut

@@ -1,3 +1,4 @@
+import type { Python } from "../python/client.ts";
 import { byId, messageOf, setText } from "../ui/dom.ts";
 import { t } from "../ui/strings.ts";
 import { publishApi } from "./api.ts";
@@ -18,8 +19,8 @@ import { startTable } from "./views/table.ts";
 import { startTransport } from "./views/transport.ts";
 import { startWindow } from "./views/window.ts";
 
-export function createLab(): Lab {
-  const lab = new Lab(onceInView()), stage = new Stage(lab);
+export function createLab(python: Promise<Python>): Lab {
+  const lab = new Lab(python), stage = new Stage(lab);
   lab.onFrame((frame) => {
     lab.messages.follow(frame);
     lab.panels.follow(frame);
@@ -41,8 +42,8 @@ export function createLab(): Lab {
 }
 
 /** A page may embed many labs. Each costs a Python, so it waits until it is seen or used. */
-function onceInView(): Promise<unknown> | null {
-  if (window === parent) return null;
+export function onceInView(): Promise<unknown> {
+  if (window === parent) return Promise.resolve();
   return new Promise((resolve) => {
     new IntersectionObserver((entries) => entries.some((each) => each.isIntersecting) && resolve(0))
       .observe(byId("lab"));

@@ -1,6 +1,7 @@
 /** The lab as its views and the other features see it: the latest frame, and ways to change it. */
 import type { Term } from "../draw/overlay.ts";
 import type { Action, Answer, Command } from "../protocol/index.ts";
+import type { Python } from "../python/client.ts";
 import { messageOf, prefersStillness } from "../ui/dom.ts";
 import { nextScreenFrame } from "../ui/pacing.ts";
 import { pageData } from "../ui/page-data.ts";
@@ -25,6 +26,9 @@ export class Lab {
   readonly history = new PageHistory(this.browser, this);
   readonly machine: RunMachine;
   readonly ready: Promise<void>;
+  private onStarted = () => {};
+  /** Resolves when `start` is over, however that went. */
+  readonly started = new Promise<void>((resolve) => this.onStarted = resolve);
 
   private readonly connection: Connection;
   private readonly stored = new StoredRuns((whole) =>
@@ -35,9 +39,8 @@ export class Lab {
   private readonly actionListeners = new Set<(action?: Action) => void>();
   private onWaitingForReader = () => {};
 
-  /** Python starts only once `wanted` resolves. */
-  constructor(wanted: Promise<unknown> | null) {
-    const connection = this.connection = new Connection(wanted, {
+  constructor(python: Promise<Python>) {
+    const connection = this.connection = new Connection(python, {
       frame: (frame) => {
         this.machine.present(frame);
         this.stored.follow(frame, this.isBusy);
@@ -77,8 +80,8 @@ export class Lab {
     const opened = this.history.start();
     this.redraw();
     if (!opened && !prefersStillness()) this.machine.playRecording(this.recording.slice(1));
-    await this.ready;
-    await Promise.race([Promise.all([opened, live]), asked]);
+    await this.ready.then(() => Promise.race([Promise.all([opened, live]), asked]))
+      .finally(this.onStarted);
   }
 
   get frame(): Frame {

@@ -24,7 +24,9 @@ export function noteOrRestoreText(afterText: HTMLElement): () => string {
     setAttributes(body, attributes);
     body.insertAdjacentHTML("afterbegin", markup);
   } else {
-    const markup = body.innerHTML.slice(0, -afterText.outerHTML.length);
+    const nodes = [...body.childNodes];
+    const markup = nodes.slice(0, nodes.indexOf(afterText))
+      .map((node) => node instanceof Element ? node.outerHTML : "\n").join("");
     kept = Object.assign(document.createElement("script"), { type: "text/plain" });
     kept.id = "kept-markup";
     kept.textContent = JSON.stringify({ attributes: attributesOf(body), markup })

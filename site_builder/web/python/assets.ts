@@ -2,8 +2,6 @@
 import { t } from "../ui/strings.ts";
 import type { FromUnpacker, InlineFile, ToUnpacker } from "./protocol.ts";
 
-const POLL_MS = 25;
-
 /** Run `create` once for the whole page, though each bundle has its own copy of this module. */
 export function once<T>(key: string, create: () => T): T {
   const shared = globalThis as unknown as Record<symbol, T>;
@@ -26,41 +24,54 @@ export async function unpack(name: string): Promise<Uint8Array<ArrayBuffer>> {
   if (typeof DecompressionStream === "undefined") {
     throw new Error(t("This browser is too old. Use Chrome 112, Firefox 114 or Safari 16.4 on."));
   }
-  // The wasm is most of the work, so it has a worker to itself.
-  const lane = name === "wasm" ? "wasm" : "others";
-  const reply = await once(`unpacker.${lane}`, () => new Unpacker()).unpack(name);
+  const reply = await unpackerOf(name).unpack(name);
   if (!reply) throw new Error(workerRefused());
   if ("bytes" in reply) return reply.bytes;
   if ("damaged" in reply) throw new Error(t("This file is damaged. Download it again."));
   throw wasmRefused(reply.cause);
 }
 
+/** The wasm is most of the work, so it has a worker to itself. */
+function unpackerOf(name: string): Unpacker {
+  return once(`unpacker.${name === "wasm"}`, () => new Unpacker());
+}
+
+/** Workers take a while to start, which they can do while the text is being read. */
+export function wakeUnpackers(): void {
+  for (const name of ["wasm", "worker"]) unpackerOf(name).wake();
+}
+
 /** A worker that starts while its first asset is still on the way, and ends after its last. */
 class Unpacker {
-  private worker: Promise<Worker> | null = null;
+  private worker: Worker | null = null;
+  private hasDecoder: Promise<void> | null = null;
   private wanted = 0;
   private wasRefused = false;
   private readonly waiting: ((reply: FromUnpacker | null) => void)[] = [];
 
+  wake(): Worker {
+    return this.worker ??= this.start();
+  }
+
   /** Gives null if the browser would not start the worker. */
   async unpack(name: string): Promise<FromUnpacker | null> {
+    const worker = this.wake(), send = (file: ToUnpacker) => worker.postMessage(file);
     this.wanted++;
-    const starting = this.worker ??= this.start();
     try {
-      const [worker, asset] = await Promise.all([starting, arrived(name)]);
+      await (this.hasDecoder ??= arrived("decoder").then(send));
+      const asset = await arrived(name);
       if (this.wasRefused) return null;
-      worker.postMessage(asset satisfies ToUnpacker);
+      send(asset);
       return await new Promise((resolve) => this.waiting.push(resolve));
     } finally {
       if (!--this.wanted) {
-        this.worker = null;
-        starting.then((worker) => worker.terminate(), () => {});
+        this.worker = this.hasDecoder = null;
+        worker.terminate();
       }
     }
   }
 
-  private async start(): Promise<Worker> {
-    const decoder: ToUnpacker = await arrived("decoder");
+  private start(): Worker {
     const worker = startWorker(document.getElementById("unpacker")!.textContent!);
     this.wasRefused = false;
     worker.onmessage = ({ data }) => this.waiting.shift()!(data);
@@ -68,7 +79,6 @@ class Unpacker {
       this.wasRefused = true;
       for (const resolve of this.waiting.splice(0)) resolve(null);
     };
-    worker.postMessage(decoder);
     return worker;
   }
 }
@@ -80,13 +90,13 @@ export function wasmRefused(cause: unknown): Error {
 }
 
 /** Wait for an asset for as long as the page is still downloading. */
-async function arrived(name: string): Promise<InlineFile> {
+export async function arrived(name: string): Promise<InlineFile> {
   let end;
   while (!(end = document.getElementById(`asset-${name}`))) {
     if (document.readyState !== "loading") {
       throw new Error(t("This file is incomplete: its end is missing. Download it again."));
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await moreOfTheFile();
   }
   const lines = document.querySelectorAll(`script[data-asset="${name}"]`);
   return {
@@ -94,4 +104,17 @@ async function arrived(name: string): Promise<InlineFile> {
     size: Number(end.dataset.size),
     checksum: Number(end.dataset.checksum),
   };
+}
+
+function moreOfTheFile(): Promise<void> {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(go);
+    function go() {
+      observer.disconnect();
+      document.removeEventListener("readystatechange", go);
+      resolve();
+    }
+    observer.observe(document.getElementById("after-text")!, { childList: true });
+    document.addEventListener("readystatechange", go);
+  });
 }

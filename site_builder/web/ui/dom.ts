@@ -33,6 +33,11 @@ export function onClick(id: string, action: () => unknown): void {
   byId(id).addEventListener("click", () => action());
 }
 
+export function whenFileIsRead(action: () => void): void {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", action);
+  else action();
+}
+
 /** The file has arrived and Python is starting. Whatever can wait should leave it the processor. */
 export function isPythonStarting(): boolean {
   return document.readyState !== "loading" && document.documentElement.dataset.engine === "loading";

@@ -1,7 +1,6 @@
-const counts = new Intl.NumberFormat("en");
-
+/** Small counts skip the browser's formatter, whose first use takes 20 ms of start-up. */
 export function formatCount(count: number): string {
-  return counts.format(count);
+  return Number.isInteger(count) && count < 1000 ? String(count) : count.toLocaleString("en");
 }
 
 /** `digits` significant digits and a real minus sign, exactly as qengine/text/numbers.py has it. */
@@ -9,7 +8,7 @@ export function formatNumber(value: number, digits = 4): string {
   const size = Math.abs(value), sign = value < 0 ? "−" : "";
   if (!Number.isFinite(value)) return size ? `${sign}inf` : "nan";
   if (size >= 10 ** digits - 0.5 && size < 1e12) {
-    return sign + counts.format(roundToEven(size, String(Math.floor(size)).length));
+    return sign + formatCount(roundToEven(size, String(Math.floor(size)).length));
   }
   const rounded = roundToEven(size, digits);
   const [mantissa, power] = rounded.toExponential().split("e");
@@ -39,12 +38,13 @@ export function formatBrief(value: number): string {
   const size = Math.abs(value);
   if (size < 0.0005) return size ? "≈0" : "0";
   if (size < 0.0095) return value.toFixed(3).replace("-", "−");
-  if (size >= 9999.5) return brief.format(value).replace("-", "−");
+  if (size >= 9999.5) return (brief ??= compactFormat()).format(value).replace("-", "−");
   const decimals = Number.isInteger(value) || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
   return value.toFixed(decimals).replace("-", "−");
 }
 
-const brief = new Intl.NumberFormat("en", { notation: "compact" });
+let brief: Intl.NumberFormat | undefined;
+const compactFormat = () => new Intl.NumberFormat("en", { notation: "compact" });
 
 /** The numbers that the engine packed as base64. */
 export function unpack(packed: string): Float64Array {

@@ -20,9 +20,8 @@ export function startCharts(lab: Lab): void {
   const drawn = new Map<Element, unknown[]>();
   let drawing = false;
   // A download leaves time to draw in. From a file, Python comes first.
-  const spareTime = Promise.race([lab.ready, sleep(DOWNLOAD_PATIENCE_MS)])
-    .then(() => isPythonStarting() ? lab.ready : undefined)
-    .catch(() => {});
+  const spareTime = Promise.race([lab.started, sleep(DOWNLOAD_PATIENCE_MS)])
+    .then(() => isPythonStarting() ? lab.started : undefined);
 
   const inputs = (
     box: HTMLElement,
