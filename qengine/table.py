@@ -1,7 +1,6 @@
 """A Q-table is a list of rows, one for each state."""
 
 from collections.abc import Callable
-from math import inf
 from typing import Protocol
 
 # Far above any true value, and far below the point where arithmetic overflows.
@@ -28,23 +27,23 @@ class Row:
         self._rank()
 
     def set(self, action: int, value: float) -> None:
-        if not (value > _LOWEST and value < RUNAWAY):
-            raise Diverged(value)
         values, rival = self.values, self._rival
         old = values[action]
+        if old > rival and value > rival and value < RUNAWAY:
+            values[action] = self.best = value  # It was the one best action, and still is.
+            return
+        if not (value > _LOWEST and value < RUNAWAY):
+            raise Diverged(value)
         values[action] = value
-        if old > rival and value > rival:  # It was the one best action, and still is.
-            self.best = value
-        elif old < self.best and value < self.best:  # It was not a best action, and still is not.
-            if value > rival:
-                self._rival = value
-        else:
+        if not (old < self.best and value < self.best):
             self._rank()
+        elif value > rival:  # It was not a best action, and still is not.
+            self._rival = value
 
     def _rank(self) -> None:
         values, ranked = self.values, sorted(self.values)
         self.best = best = ranked.pop()
-        self._rival = rival = ranked.pop() if ranked else -inf
+        self._rival = rival = ranked.pop() if ranked else _LOWEST
         if rival == best:
             self.tied = True
             self.greedy = [action for action, value in enumerate(values) if value == best]

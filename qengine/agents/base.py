@@ -40,8 +40,8 @@ class Agent:
 
     # Slots stay quick to read. Other attributes slow down for good once a checkpoint is pickled.
     __slots__ = (
-        "__dict__", "choose", "explorer", "limit", "on_policy", "random", "rule", "table",
-        "terminal", "why", "why_before",
+        "__dict__", "choose", "explorer", "extra_updates", "limit", "on_policy", "random", "rule",
+        "settings", "table", "terminal", "why", "why_before",
     )  # fmt: skip
     choose: Choice
     rule: Rule

@@ -1,23 +1,37 @@
 """Eligibility traces: the moves that led here share in each update."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from ..rules import Rates, Rule, q_learning, sarsa
 from ..settings import Settings
 from ..spec import Spec
+from ..table import Row
 from ..text.lines import Line
 from ..text.wording import _, translatable
 from ..world import Random
 from .algorithm import Algorithm
-from .base import Agent, Backup, Experience, kept
+from .base import Agent, Backup, Experience
 from .report import Inside, Report, Step
 
 # Fainter traces are dropped, so an update costs what the trace holds, not what the map holds.
 FAINTEST = 1e-4
 
 
+@dataclass(slots=True, eq=False)
+class Mark:
+    """A move in the trace, and the share of a change that it gets."""
+
+    row: Row
+    state: int
+    action: int
+    share: float
+
+
 class Traces(Agent):
     """Watkins's Q(λ), or SARSA(λ) when on-policy. A revisit resets a trace to 1."""
+
+    __slots__ = ("marks", "starts_afresh", "was_cut")
 
     def __init__(
         self,
@@ -29,34 +43,36 @@ class Traces(Agent):
         on_policy: bool = False,
     ) -> None:
         super().__init__(states, actions, settings, random, rule, on_policy)
-        # The moves in the trace, oldest first, and the share of a change that each one gets.
-        self.moves: list[tuple[int, int]] = []
-        self.shares: list[float] = []
+        self.marks: list[Mark] = []  # Oldest first.
         self.was_cut = self.starts_afresh = False
 
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Update this move, then pass a fading share of the change to the earlier ones."""
-        state, action = move = step[:2]
+        state, action, _reward, _next_state, _ended = step
+        here, marks = self.table[state], self.marks
         # What follows a detour says nothing about the greedy play that came before it.
-        self.was_cut = not self.on_policy and action not in self.table[state].greedy
+        self.was_cut = not self.on_policy and action not in here.greedy
         if self.was_cut or self.starts_afresh:
-            self.moves, self.shares, self.starts_afresh = [], [], False
-        old, new, _values, _action = backup = kept(super().learn(step, next_action, rates))
-        fade = rates.gamma * self.settings.lambda_
-        moves, shares = self.moves, [share * fade for share in self.shares]
-        while shares and shares[0] < FAINTEST:
-            del moves[0], shares[0]
-        if move in moves:
-            at = moves.index(move)
-            del moves[at], shares[at]
-        if change := new - old:
-            for (past_state, past_action), share in zip(moves, shares, strict=True):
-                row = self.table[past_state]
-                row.set(past_action, row.values[past_action] + share * change)
-        self.extra_updates += len(moves)
-        moves.append(move)
-        shares.append(1.0)
-        self.shares = shares
+            marks.clear()
+            self.starts_afresh = False
+
+        old, new, _values, _action = backup = super().learn(step, next_action, rates)
+        change, fade = new - old, rates.gamma * self.settings.lambda_
+        is_changed, revisited = new != old, None
+        for past in marks:
+            row = past.row
+            past.share = share = past.share * fade
+            if row is here and past.action == action:
+                revisited = past
+            elif is_changed and share >= FAINTEST:
+                row.set(past.action, row.values[past.action] + share * change)
+
+        if revisited:
+            marks.remove(revisited)
+        while marks and marks[0].share < FAINTEST:
+            del marks[0]
+        self.extra_updates += len(marks)
+        marks.append(Mark(here, state, action, 1.0))
         return backup
 
     def end_episode(self) -> None:
@@ -64,14 +80,14 @@ class Traces(Agent):
 
     @property
     def trace(self) -> dict[tuple[int, int], float]:
-        return dict(zip(self.moves, self.shares, strict=True))
+        return {(mark.state, mark.action): mark.share for mark in self.marks}
 
     def report(self, step: Step) -> Report:
         if self.was_cut:
             line = Line(translatable("The move was not greedy, so the trace was cut."))
         else:
             text = translatable("Earlier moves that share the change: {count}.")
-            line = Line(text, count=len(self.moves) - 1)
+            line = Line(text, count=len(self.marks) - 1)
         return super().report(step).also(line, self.trace, _("in the trace"))
 
     def insides(self, states: list[int], rates: Rates) -> list[Inside]:

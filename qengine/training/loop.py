@@ -19,16 +19,16 @@ class Episode:
 
 
 def play(
-    agent: Agent, world: Environment, episode: Episode, rates: Rates, steps: int
+    agent: Agent, world: Environment, episode: Episode, rates: Rates, limit: int
 ) -> tuple[Outcome, Backup]:
-    """Go on until the episode is over, or for this many steps."""
+    """Go on until the episode is over, or `limit` steps long."""
     # Local names are Python's quickest, so the loop works on copies.
     state, action = episode.state, episode.action
     reward, length = episode.reward, episode.length
     visits, on_policy = episode.visits, agent.on_policy
     certain = world.certain  # With no chance in it, look it up.
     try:
-        for _ in range(steps):
+        while length < limit:
             # Choose, unless that was done a step ahead.
             if action == NO_ACTION:
                 action = agent.act(state, rates)

@@ -150,10 +150,10 @@ class Run:
         agent, world, now = self.agent, self._surroundings, self._now
         decays = self.settings.alpha_decay != 1 or self.settings.epsilon_decay != 1
         while (
-            left := last_step - self._earlier_steps - now.length
-        ) and self.episode < last_episode:
-            rates, room = self.rates, agent.limit - now.length
-            outcome, backup = play(agent, world, now, rates, room if room < left else left)
+            self.episode < last_episode and (most := last_step - self._earlier_steps) > now.length
+        ):
+            rates, limit = self.rates, agent.limit
+            outcome, backup = play(agent, world, now, rates, limit if limit < most else most)
             is_cut_off = False
             if outcome.ended:
                 self.endings += 1
