@@ -8,7 +8,7 @@ from ..text.wording import _, translatable
 from ..world import Random
 from .algorithm import Algorithm
 from .base import Agent, Backup, Experience
-from .report import Inside, Report, Step, by_move, td_report
+from .report import Inside, Report, Step, td_report
 
 
 class DoubleQ(Agent):
@@ -52,7 +52,7 @@ class DoubleQ(Agent):
 
     def insides(self, states: list[int], rates: Rates) -> list[Inside]:
         return [
-            Inside(_("Table {name}", name=name), by_move(row.values for row in table), "value")
+            Inside(_("Table {name}", name=name), [row.values for row in table], "value")
             for name, table in zip("AB", self.tables, strict=True)
         ]
 

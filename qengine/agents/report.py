@@ -1,6 +1,6 @@
 """What a learner tells the lab about its own work. The arithmetic panel and the grid draw it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import fsum
 from operator import mul
@@ -76,14 +76,11 @@ class Inside(NamedTuple):
     """Something that a learner keeps besides its values, to be drawn beside them."""
 
     caption: str
-    # By move, or with None for the action by cell. What is left out counts 0.
-    numbers: Mapping[Any, float]
+    # By move, or with None for the action by cell. What is left out counts 0. Or a list with a row
+    # for each state, which is quicker for a whole table.
+    numbers: Mapping[Any, float] | list[list[float]]
     # A value has a sign, an amount only a size, and a chance is drawn as an arrow's length.
     kind: Literal["value", "amount", "chance"] = "amount"
-
-
-def by_move(rows: Iterable[Sequence[float]]) -> dict[Entry, float]:
-    return {(state, a): value for state, row in enumerate(rows) for a, value in enumerate(row)}
 
 
 def way_of(steps: Sequence[Experience]) -> list[int]:

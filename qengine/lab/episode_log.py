@@ -1,7 +1,6 @@
 """What the charts and readouts remember of past episodes, in bounded memory."""
 
 from collections.abc import Sequence
-from functools import reduce
 from math import fsum
 from operator import add
 
@@ -32,7 +31,10 @@ class EpisodeLog:
             end = min(len(returns), taken + self.width - filled)
             for sums, new in zip(self.totals, columns, strict=True):
                 # Adding in order makes the total the same however the episodes arrive.
-                sums.append(reduce(add, new[taken:end], sums.pop() if filled else 0.0))
+                total = sums.pop() if filled else 0.0
+                for number in new[taken:end]:
+                    total += number
+                sums.append(total)
             self.count += end - taken
             taken = end
 

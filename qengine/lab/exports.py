@@ -26,7 +26,7 @@ def episodes_csv(timeline: Timeline) -> str:
             "sweep,start_value", zip(map(int, series["episode"]), series["value"], strict=True)
         )
     if count <= len(timeline.listed):
-        rows = ((number, *row) for number, row in enumerate(timeline.listed[:count], 1))
+        rows = ((number, *row) for number, row in enumerate(timeline.listed.first(count), 1))
         return _csv("episode,reward,steps,max_q_start", rows)
     lasts, *means = timeline.log.series().values()
     firsts = range(1, count + 1, timeline.log.width)

@@ -6,7 +6,7 @@ from math import isfinite, nan
 from typing import Literal, TypedDict
 
 from ..agents import REGISTRY, algorithm_of
-from ..agents.report import Inside, Report
+from ..agents.report import Entry, Inside, Report
 from ..planning.greedy import greedy_path, optimal_actions
 from ..planning.optimum import QTable
 from ..settings import has_edited_map
@@ -191,18 +191,23 @@ def _as_the_agent_has_it(picture: Picture, run: Run) -> Picture:
 
 def _inside_picture(world: GridWorld, inside: Inside) -> Picture:
     caption, amounts, kind = inside
-    per_cell = 1 if any(action is None for _state, action in amounts) else world.actions
-    rows = [[0.0] * per_cell if acts else None for acts in world.outcomes]
-    for (state, action), amount in amounts.items():
-        if row := rows[state]:
-            row[action or 0] = amount
-    if per_cell == 1:
+    table = amounts if isinstance(amounts, list) else _as_table(world, amounts)
+    rows = [row if acts else None for row, acts in zip(table, world.outcomes, strict=True)]
+    if len(table[0]) == 1:
         numbers = [row[0] if row else nan for row in rows]
         return _picture(world, caption, numbers, "value" if kind == "value" else "amount")
     if kind == "chance":
         return _add_chances(map_picture(world, caption), rows)
     picture = _picture(world, caption, flatten(rows), kind)
     return picture | {"arrows": _arrows(rows)} if kind == "value" else picture
+
+
+def _as_table(world: GridWorld, amounts: Mapping[Entry, float]) -> list[list[float]]:
+    per_cell = 1 if any(action is None for _state, action in amounts) else world.actions
+    table = [[0.0] * per_cell for _state in range(world.states)]
+    for (state, action), amount in amounts.items():
+        table[state][action or 0] = amount
+    return table
 
 
 def _picture(world: GridWorld, caption: str, numbers: list[float], palette: Palette) -> Picture:

@@ -6,23 +6,31 @@ has run a reader's code. Without them the link is replayed, to the same bits.
 
 import pickle
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from .checkpoints import Checkpoints
+from .episode_list import EpisodeList
 from .timeline import Archive, Timeline
 
 _MOST_BYTES = 1_000_000
+_PIECE_BYTES = 3 * 65_536  # Base64 takes three bytes at a time, so the pieces join up.
 
 
-def write_archive(timeline: Timeline, whole: bool) -> str:
-    """Unless it is `whole`, it has only the last moments, and is cheap enough to write often."""
-    timeline.remember_present()
-    archive = timeline.archive._replace(checkpoints=timeline.checkpoints.within(_MOST_BYTES))
-    if not whole:
-        latest = Checkpoints(recent=archive.checkpoints.recent)
-        archive = archive._replace(checkpoints=latest, listed=[])
-    return b2a_base64(pickle.dumps(archive), newline=False).decode()
+def write_archive(timeline: Timeline, whole: bool) -> Iterator[str]:
+    """In pieces, so that a press never waits for megabytes.
+
+    Unless it is `whole`, it has only the present, and is cheap enough to write often.
+    """
+    if whole:
+        archive = timeline.archive._replace(checkpoints=timeline.checkpoints.within(_MOST_BYTES))
+    else:
+        timeline.remember_present()
+        latest = Checkpoints(recent=timeline.checkpoints.recent[-2:])
+        archive = timeline.archive._replace(checkpoints=latest, listed=EpisodeList())
+    data = pickle.dumps(archive)
+    starts = range(0, len(data), _PIECE_BYTES)
+    return (b2a_base64(data[at : at + _PIECE_BYTES], newline=False).decode() for at in starts)
 
 
 def read_archives(texts: Iterable[str]) -> list[Archive]:

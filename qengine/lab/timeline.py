@@ -14,11 +14,8 @@ from ..training import FOREVER, Run
 from ..world import GridWorld
 from ..world.settings import WORLD_KEYS
 from .checkpoints import Checkpoint, Checkpoints, Milestone
+from .episode_list import EpisodeList
 from .episode_log import EpisodeLog
-
-MOST_LISTED_EPISODES = 100_000
-# An episode's return, its length, and then the value of the start.
-Listed = tuple[float, int, float]
 
 
 class Notches(TypedDict):
@@ -43,7 +40,7 @@ class Archive(NamedTuple):
     settings: Settings
     events: list[Event]
     checkpoints: Checkpoints
-    listed: list[Listed]
+    listed: EpisodeList
 
 
 class Timeline:
@@ -55,7 +52,7 @@ class Timeline:
         self.furthest_step = self.furthest_episode = 0
         self._ends_mid_episode = False
         self.forks = 0
-        self.listed: list[Listed] = []  # The first episodes one by one, for export.
+        self.listed = EpisodeList()
         self.checkpoints = Checkpoints()
         self._mark()
 
@@ -125,7 +122,7 @@ class Timeline:
         ]
         theirs, own = archive.checkpoints.before(min([first_void, *beyond])), self.checkpoints
         reached = max((at.episode for at in theirs.all), default=0)
-        self.listed = max(self.listed, archive.listed[:reached], key=len)
+        self.listed = max(self.listed, archive.listed.first(reached), key=len)
         own.milestones = dict(sorted((own.milestones | theirs.milestones).items()))
         own.recent += theirs.recent
         own.spread_over(reached)
@@ -197,18 +194,14 @@ class Timeline:
         self.events = events
         self.forks += self.furthest_step > self.run.total_steps
         self._end_here()
-        self.listed = self.listed[: self.run.episode]
+        self.listed = self.listed.first(self.run.episode)
         self.checkpoints = self.checkpoints.before(self.run.total_steps + keep_present)
 
     def _log_episodes(self) -> None:
         run = self.run
         if run.returns:
             new = run.take_episodes()
-            # A checkpoint from before a reload may lie beyond the list, which then stays short.
-            if self.log.count <= len(self.listed) < MOST_LISTED_EPISODES:
-                already = len(self.listed) - self.log.count
-                self.listed += list(zip(*new, strict=True))[already:]
-                del self.listed[MOST_LISTED_EPISODES:]
+            self.listed.add(self.log.count, *new)
             self.log.add(*new)
         if run.total_steps > self.furthest_step:
             self._end_here()

@@ -1,6 +1,6 @@
 """Commands in, frames out: a session as the page sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from time import perf_counter
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..world.presets import Worlds
 
 # These neither clear a notice nor start any work.
 _QUIET = ("show", "look", "inspect", "rest")
-_FRAME_SECONDS = 0.08
+_FRAME_SECONDS = 0.1
 # On a large map a frame is costly, so frames grow rarer and training keeps most of the time.
 _WORK_PER_FRAME = 40
 
@@ -41,9 +41,10 @@ class Controller:
         )
         self.questions = _by_name(
             *(transport.episode_after, self.shared_link, self.embed_code, self.saved_file),
-            *(self.q_table_csv, self.episodes_csv, self.archive),
+            *(self.q_table_csv, self.episodes_csv, self.archive, self.archive_piece),
         )
         self._sent: Mapping[str, object] = {}
+        self._archive: Iterator[str] = iter(())
         self._frame_due = self._archive_due = 0.0
 
     def act(self, name: str, /, **arguments: Any) -> FrameChanges:
@@ -78,16 +79,19 @@ class Controller:
         link = self._link(embedded(link_from({"panels": panels}).display))
         return link and embed_code(f"{page}#{link}", title)
 
-    def archive(self, whole: bool) -> str | None:
-        """Checkpoints for `open`, after a reload. None if replaying would do as well."""
+    def archive(self, whole: bool) -> bool:
+        """Prepare checkpoints for `open`, after a reload. False if replaying would do as well."""
         transport, started = self.session.transport, perf_counter()
-        is_due = not transport.job or (not transport.is_seeking and started > self._archive_due)
-        if not (is_due and transport.is_worth_keeping):
-            return None
-        archive = write_archive(transport.timeline, whole)
+        is_due = whole or not transport.job or started > self._archive_due
+        if not is_due or transport.is_seeking or not transport.is_worth_keeping:
+            return False
+        self._archive = write_archive(transport.timeline, whole)
         if not whole:
             self._archive_due = started + _WORK_PER_FRAME * (perf_counter() - started)
-        return archive
+        return True
+
+    def archive_piece(self) -> str | None:
+        return next(self._archive, None)
 
     def saved_file(self) -> str:
         return write_saved(self.session.transport.experiment, self.session.viewing.display)

@@ -52,12 +52,15 @@ def open_tab(browser, page_file):
 
 
 def max_rate(page, link, seconds=3):
-    """Steps a second at Max, with the grid and the charts drawing, after a second's warm-up."""
+    """Steps a second at Max, with the grid and the charts drawing, after a warm-up.
+
+    With no link, the open run goes on.
+    """
     return page.evaluate(
         """async ([link, ms]) => {
-          await openLink(link);
+          if (link) await openLink(link);
           runAtMax();
-          await sleep(1000);
+          await sleep(link ? 1000 : 200);
           const rate = await stepRate(ms);
           press("pause");
           await until(() => !qlab.state().job);

@@ -46,6 +46,7 @@ globalThis.fetch = (url) => read(String(url).split("/").pop());
   });
   postMessage({ isReady: true });
   postMessage({ result: pyodide.runPython(await take("source")) });
+  onmessage = ({ data }) => postMessage({ result: pyodide.runPython(data) });
 })().catch((error) => postMessage({ error: String(error) }));
 """
 
@@ -59,6 +60,10 @@ window.stock = new Promise((resolve, reject) => {
     else if (error) reject(new Error(error));
     else resolve({ readyMs, result });
   };
+});
+const runPython = (source) => new Promise((resolve) => {
+  worker.onmessage = ({ data }) => resolve(data.result);
+  worker.postMessage(source);
 });
 const send = (name) => worker.postMessage([name, document.getElementById(name).textContent]);
 worker.postMessage(["source", %s]);

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import qengine
 from qengine import LabError
-from qengine.lab import checkpoints, timeline
+from qengine.lab import checkpoints, episode_list, timeline
 from qengine.lab.episode_log import MOST_POINTS, EpisodeLog
 from qengine.lab.frame import build_frame
 from qengine.lab.session import Session
@@ -313,7 +313,7 @@ def test_csv_exports_hold_the_exact_numbers(monkeypatch):
     episodes = list(csv.DictReader(io.StringIO(page.ask("episodes_csv"))))
     assert [int(row["steps"]) for row in episodes] == result.lengths[:10]
 
-    monkeypatch.setattr(timeline, "MOST_LISTED_EPISODES", 100)
+    monkeypatch.setattr(episode_list, "MOST_LISTED_EPISODES", 100)
     groups = list(csv.DictReader(io.StringIO(Page("episodes=1025").ask("episodes_csv"))))
     lengths = qengine.run(episodes=1025).lengths
     assert (groups[-1]["first_episode"], groups[-1]["last_episode"]) == ("1025", "1025")
@@ -338,7 +338,7 @@ def test_past_a_million_episodes_the_lab_is_bounded_and_right():
     page = Page("map=SG&epsilon=0&episodes=1100000")
     kept = page.controller.session.timeline
     assert len(kept.checkpoints.milestones) <= checkpoints.MOST_MILESTONES
-    assert len(kept.listed) == timeline.MOST_LISTED_EPISODES
+    assert len(kept.listed) == episode_list.MOST_LISTED_EPISODES
     series = page.frame["series"]
     assert len(numbers(series["episode"])) <= MOST_POINTS
     assert numbers(series["episode"])[-1] == 1_100_000
@@ -529,10 +529,17 @@ def steps_taken(monkeypatch):
 LONG = "world=slippery&changes=500:gamma:0.5&steps=110000"
 
 
+def archive_of(page, whole):
+    assert page.ask("archive", whole=whole)
+    pieces = list(iter(lambda: page.ask("archive_piece"), None))
+    assert max(map(len, pieces)) <= 2**18
+    return "".join(pieces)
+
+
 def test_back_and_reload_jump_to_a_long_run_and_show_what_replaying_would(steps_taken):
     page = Page(LONG)
     screen, listed = page.screen, page.ask("episodes_csv")
-    whole, latest = page.ask("archive", whole=True), page.ask("archive", whole=False)
+    latest, whole = archive_of(page, whole=False), archive_of(page, whole=True)
     page.do("reset")
     steps_taken[0] = 0
     for again, archives in ((page, []), (Page(), [whole]), (Page(), ["torn", latest])):
@@ -542,7 +549,7 @@ def test_back_and_reload_jump_to_a_long_run_and_show_what_replaying_would(steps_
         again.do("episodes", count=2)
         assert values(again.frame) == qengine.run(again.frame["link"]).v
         steps_taken[0] = 0
-    assert Page("episodes=5").ask("archive", whole=True) is None
+    assert Page("episodes=5").ask("archive", whole=True) is False
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import { Python } from "../python/client.ts";
 import { startSandbox } from "../python/sandbox.ts";
 import { t } from "../ui/strings.ts";
 import type { Frame } from "./frame.ts";
+import type { Archive } from "./stored-runs.ts";
 
 type Open = Extract<Action, { do: "open" }>;
 
@@ -65,10 +66,11 @@ export class Connection {
     return (isGeneral ? this.clean : this.active).python.call(command);
   }
 
-  /** The run's checkpoints and its link. The clean worker will load them, so only it may write. */
-  async archive(whole: boolean): Promise<[string, string] | null> {
-    const archive = this.active === this.clean && await this.ask({ do: "archive", whole });
-    return archive ? [archive, this.clean.frame.link] : null;
+  /** Prepare the run's checkpoints. The clean worker will load them, so only it may write them. */
+  async archive(whole: boolean): Promise<Archive | null> {
+    const { python } = this.clean;
+    if (this.active !== this.clean || !await python.call({ do: "archive", whole })) return null;
+    return { link: this.clean.frame.link, next: () => python.call({ do: "archive_piece" }) };
   }
 
   /**

@@ -13,9 +13,15 @@ const PATIENCE_MS = 1000;
 const PROGRESS = /^(check|steps|episodes|sweeps|changes|moves|show|path|view|panels)=/;
 const IS_LONG = /(^|&)(steps=\d{3}|sweeps=)/;
 
+export interface Archive {
+  link: string;
+  /** Gives its text piece by piece, and then null. */
+  next(): Promise<string | null>;
+}
+
 interface Stored {
   engine: string;
-  archive: string;
+  archive: string | Blob;
 }
 
 export class StoredRuns {
@@ -23,9 +29,12 @@ export class StoredRuns {
   private readonly sought = new Map<string, Promise<(Stored | undefined)[]>>();
   private last = { link: "", run: 0, started: 0, wholeDue: 0 };
   private isBusy = false;
+  /** Which episodes the run has, and had at the last whole archive. Steps alone add little. */
+  private episodes = "";
+  private wholeEpisodes = "";
 
-  /** `write` gives Python's archive of its run with that run's link, if it is worth storing. */
-  constructor(private readonly write: (whole: boolean) => Promise<[string, string] | null>) {}
+  /** `write` gives Python's archive of its run, if it is worth storing. */
+  constructor(private readonly write: (whole: boolean) => Promise<Archive | null>) {}
 
   /** Start looking, while Python may still be starting. */
   seek(link: string): void {
@@ -38,34 +47,49 @@ export class StoredRuns {
   async take(link: string): Promise<string[]> {
     const found = await this.sought.get(link) ?? [];
     this.sought.delete(link);
-    return found.flatMap((stored) => stored?.engine === engineVersion() ? [stored.archive] : []);
+    const own = found.filter((stored) => stored?.engine === engineVersion());
+    return Promise.all(own.map((stored) => new Response(stored!.archive).text().catch(() => "")));
   }
 
   /** Call with every live frame. */
-  follow({ link, run }: Frame, isBusy: boolean): void {
+  follow({ link, run, forks, furthest_episode }: Frame, isBusy: boolean): void {
     if (link === this.last.link && isBusy === this.isBusy && !isBusy) return;
     const now = performance.now();
     if (run !== this.last.run) {
       this.last = { link, run, started: now, wholeDue: now + FIRST_WHOLE_MS };
     }
     [this.last.link, this.isBusy] = [link, isBusy];
+    this.episodes = String([run, forks, furthest_episode]);
     this.saveSoon(null);
   }
 
   private readonly saveSoon = latestOnly<null>(async () => {
     await sleep(SAVE_EVERY_MS);
-    const now = performance.now(), whole = !this.isBusy || now > this.last.wholeDue;
-    if (whole) this.last.wholeDue = now + Math.max(FIRST_WHOLE_MS, (now - this.last.started) / 2);
-    const written = await this.write(whole);
-    if (!written) return;
-    const [archive, link] = written, stored: Stored = { engine: engineVersion(), archive };
+    await this.save(false);
+    const now = performance.now();
+    if (this.isBusy ? now < this.last.wholeDue : this.episodes === this.wholeEpisodes) return;
+    this.last.wholeDue = now + Math.max(FIRST_WHOLE_MS, (now - this.last.started) / 2);
+    const { episodes } = this;
+    if (await this.save(true)) this.wholeEpisodes = episodes;
+  });
+
+  private async save(whole: boolean): Promise<boolean> {
+    const written = await this.write(whole), pieces: (string | Blob)[] = [];
+    if (!written) return false;
+    // Storing megabytes of text would stall the page, where a Blob is only pointed to.
+    for (let piece; (piece = await written.next());) {
+      pieces.push(pieces.length ? new Blob([piece]) : piece);
+    }
+    const archive = pieces.length === 1 ? pieces[0] : new Blob(pieces);
+    const { link } = written, stored: Stored = { engine: engineVersion(), archive };
     await this.attempt(async (store) => {
       const name = beginningOf(link), names = await get<string[]>("names", store) ?? [];
       const newestFirst = [name, ...names.filter((other) => other !== name)];
       await delMany(newestFirst.splice(RUNS_KEPT).flatMap(keysOf), store);
       await setMany([["names", newestFirst], [keysOf(name)[Number(!whole)], stored]], store);
     });
-  });
+    return true;
+  }
 
   /** A sandboxed frame has no storage, and a disk can be full. Replaying still works. */
   private async attempt<T>(use: (store: UseStore) => Promise<T>) {

@@ -187,7 +187,8 @@ export interface Commands {
   "saved_file": { takes: unknown; gives: string };
   "q_table_csv": { takes: unknown; gives: string };
   "episodes_csv": { takes: unknown; gives: string };
-  "archive": { takes: { whole: boolean }; gives: string | null };
+  "archive": { takes: { whole: boolean }; gives: boolean };
+  "archive_piece": { takes: unknown; gives: string | null };
   "configure": { takes: { strings: Record<string, string>; worlds: Record<string, Record<string, unknown>>; course?: [string, Record<string, string>] | null }; gives: null };
   "result": { takes: { link: string }; gives: Record<string, unknown> };
 }
