@@ -35,9 +35,9 @@ def system_chromium():
 
 
 @contextmanager
-def playwright_chromium():
+def playwright_chromium(*flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_chromium())
+        browser = playwright.chromium.launch(executable_path=system_chromium(), args=flags)
         yield browser
         browser.close()
 

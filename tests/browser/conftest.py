@@ -9,12 +9,14 @@ from site_builder.support.toolchain import npm_file
 from tests.browsers import playwright_chromium
 
 PATIENCE_MS = 60_000
+# Optimising Python's wasm is a third of the cost of opening a page. Only long runs gain from it.
+OPTIMISE_LATE = "--js-flags=--wasm-tiering-budget=2000000000"
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    with playwright_chromium() as browser:
+    with playwright_chromium(OPTIMISE_LATE) as browser:
         yield browser
 
 
