@@ -16,17 +16,11 @@ Row = list[object]
 def as_text(results: Scores) -> str:
     comparison = results.comparison
     verdicts = judge(results, comparison.measure)
-    table = [
-        (_("Set-up"), _("Score") if comparison.is_exact else _("Mean ± 95%"), _("Runs"), "")
-    ] + [
-        (
-            group.label,
-            str(results.estimate(index) or "–"),
-            str(len(results.scores(index))),
-            verdicts.rows[index],
-        )
-        for index, group in enumerate(comparison.groups)
-    ]
+    score_title = _("Score") if comparison.is_exact else _("Mean ± 95%")
+    table = [(_("Set-up"), score_title, _("Runs"), "")]
+    for index, group in enumerate(comparison.groups):
+        score, count = results.estimate(index) or "–", len(results.scores(index))
+        table.append((group.label, str(score), str(count), verdicts.rows[index]))
     names, scores, counts = (max(len(row[at]) for row in table) for at in range(3))
     lines = [
         f"{name:<{names}}  {score:>{scores}}  {count:>{counts}}  {verdict}".rstrip()
@@ -51,7 +45,7 @@ def _kept_as_text(cell: object) -> object:
 
 def _group_columns(results: Scores) -> tuple[Row, list[Row]]:
     comparison = results.comparison
-    header: Row = ["setup", *(sweep.key for sweep in comparison.sweeps)]
+    header: Row = ["setup", *comparison.swept]
     return header, [[comparison.labels[group.setup], *group.point] for group in comparison.groups]
 
 

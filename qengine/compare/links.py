@@ -16,19 +16,13 @@ from ..spec import parse_in_range
 from ..text.errors import LabError, quote
 from ..text.wording import _
 from ..world.presets import Worlds
-from .plan import (
-    MAX_SETUPS,
-    OPTIONS,
-    Comparison,
-    Setup,
-    check_setup_count,
-    in_setup,
-    make_comparison,
-)
+from .checking import check_setup_count, make_comparison
+from .plan import MAX_SETUPS, OPTIONS, Comparison, Setup
 
 KEY = "compare"
 # For each of the reader's own files: a name, and the settings that carry its code.
 Programs = Sequence[tuple[str, Mapping[str, object]]]
+_Table = dict[str, object]
 
 
 def read_comparison(
@@ -40,7 +34,7 @@ def read_comparison(
     """Read URLs, fragments or `key=value` pairs. Later ones win, and `overrides` win over all."""
     merged = merge_links(texts, worlds, overrides)
     comparison = comparison_from(merged.values, merged.worlds, programs)
-    check_typed(merged.typed, [setup.settings for setup in comparison.setups])
+    check_typed(merged.typed, comparison.settings)
     return comparison
 
 
@@ -48,23 +42,7 @@ def comparison_from(
     values: Mapping[str, object], worlds: Worlds | None = None, programs: Programs = ()
 ) -> Comparison:
     """A link's keys and values, as text or not, checked and put together."""
-    shared: dict[str, object] = {}
-    own: dict[int, dict[str, object]] = {}
-    for typed_key, value in values.items():
-        if numbered := re.fullmatch(r"([0-9]{1,3})\.(.+)", typed_key):
-            number = int(numbered[1])
-            try:
-                own.setdefault(number, {})[setting_key(numbered[2], ("name",))] = value
-            except LabError as error:
-                raise in_setup(error, number) from None
-        elif typed_key in ("changes", "moves"):
-            raise LabError(
-                _("A comparison cannot repeat what was done during a run. Give plain settings.")
-            )
-        elif typed_key not in DISPLAY:
-            shared[setting_key(typed_key, (KEY, *OPTIONS))] = value
-    if "," in str(shared.get("algo", "")):
-        raise LabError(_("List the algorithms under compare, as in compare=q-learning,sarsa."))
+    shared, own = _shared_and_own(values)
     options = {key: shared.pop(key) for key in OPTIONS if key in shared}
     # With no word of the set-ups, the files are all that there is to compare.
     if programs and KEY not in shared and "algo" not in shared:
@@ -90,13 +68,14 @@ def comparison_from(
         try:
             setups.append(Setup(make_settings(given, worlds), name))
         except LabError as error:
-            raise (in_setup(error, number) if error.key in own.get(number, {}) else error) from None
+            is_own = error.key in own.get(number, {})
+            raise (_in_setup(error, number) if is_own else error) from None
     return make_comparison(setups, options)
 
 
 def write_comparison(comparison: Comparison) -> str:
     """The fragment, without its `#`, that reproduces the comparison on any copy of the lab."""
-    tables = [settings_pairs(setup.settings) for setup in comparison.setups]
+    tables = [settings_pairs(settings) for settings in comparison.settings]
     shared = {k: v for k, v in tables[0].items() if all(table.get(k) == v for table in tables)}
     pairs = {KEY: str(len(tables)), **shared}
     for number, (setup, table) in enumerate(zip(comparison.setups, tables, strict=True), 1):
@@ -107,7 +86,37 @@ def write_comparison(comparison: Comparison) -> str:
     return write_pairs(pairs | options)
 
 
-def _starts(value: object) -> list[dict[str, object]]:
+def _shared_and_own(values: Mapping[str, object]) -> tuple[_Table, dict[int, _Table]]:
+    """What holds for all set-ups, and by their numbers what holds for one alone."""
+    shared: _Table = {}
+    own: dict[int, _Table] = {}
+    for typed_key, value in values.items():
+        if numbered := re.fullmatch(r"([0-9]{1,3})\.(.+)", typed_key):
+            number = int(numbered[1])
+            try:
+                own.setdefault(number, {})[setting_key(numbered[2], ("name",))] = value
+            except LabError as error:
+                raise _in_setup(error, number) from None
+        elif typed_key in ("changes", "moves"):
+            raise LabError(
+                _("A comparison cannot repeat what was done during a run. Give plain settings.")
+            )
+        elif typed_key not in DISPLAY:
+            shared[setting_key(typed_key, (KEY, *OPTIONS))] = value
+    if "," in str(shared.get("algo", "")):
+        raise LabError(_("List the algorithms under compare, as in compare=q-learning,sarsa."))
+    return shared, own
+
+
+def _in_setup(error: LabError, number: int) -> LabError:
+    """The same mistake, found in this set-up."""
+    message = _("Set-up {number}, {problem}", number=number, problem=error)
+    placed = LabError(message, key=error.key, setup=number)
+    placed.reason = error.reason
+    return placed
+
+
+def _starts(value: object) -> list[_Table]:
     """What the `compare` key says of each set-up."""
     text = ",".join(value) if isinstance(value, list | tuple) else str(value).strip()
     if not text:
@@ -121,9 +130,7 @@ def _starts(value: object) -> list[dict[str, object]]:
     return [{"algo": name} for name in names]
 
 
-def _give_programs(
-    tables: list[dict[str, object]], shared: Mapping[str, object], programs: Programs
-) -> None:
+def _give_programs(tables: list[_Table], shared: _Table, programs: Programs) -> None:
     """One program serves every custom set-up. Several take one each, and add those they lack."""
     custom = [table for table in tables if tidy_name(str(table.get("algo"))) == "custom"]
     if 1 < len(programs) < len(custom):

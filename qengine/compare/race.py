@@ -52,11 +52,8 @@ class Lane:
         run, recent, world = self.run, self._recent, world_of(self.run.settings)
         q, exact = read_table(world, run.agent.table), ExactAnswers(world, run.settings)
         algorithm = algorithm_of(run.settings)
-        # A fixed policy follows no greedy path.
-        path, is_planner = (
-            "off" if algorithm.evaluates_policy else "on",
-            algorithm.kind == "planner",
-        )
+        path = "off" if algorithm.evaluates_policy else "on"  # A fixed policy is not greedy.
+        is_planner = algorithm.kind == "planner"
         return {
             "grid": main_picture(world, run, q, exact, {"path": path}),
             "agent": run.state,

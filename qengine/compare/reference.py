@@ -7,8 +7,7 @@ from functools import lru_cache
 from math import isclose
 from typing import TypedDict
 
-from ..agents import algorithm_of
-from ..experiments.values import exact_values
+from ..experiments.values import exact_values, fixed_policy
 from ..planning.evaluation import finish
 from ..planning.greedy import optimal_actions
 from ..planning.optimum import NoOptimum, optimal_q
@@ -36,19 +35,15 @@ def reference(comparison: Comparison, measure: str) -> Reference | None:
         return None
     every = [group.settings for group in comparison.groups]
     keys = [*WORLD_KEYS, *_DEPENDS_ON[measure]]
-    tasks = {(_policy(each), *(getattr(each, key) for key in keys)) for each in every}
+    tasks = {(fixed_policy(each), *(getattr(each, key) for key in keys)) for each in every}
     if len(tasks) > 1 or len(every[0].map) > _MOST_CELLS or any(each.schedule for each in every):
         return None
     try:
         value = _level(every[0], measure)
     except NoOptimum:
         return None
-    label = _("exact") if _policy(every[0]) else _("optimum")
+    label = _("exact") if fixed_policy(every[0]) else _("optimum")
     return None if value is None else {"value": value, "label": label}
-
-
-def _policy(settings: Settings) -> str | None:
-    return settings.policy if algorithm_of(settings).evaluates_policy else None
 
 
 @lru_cache(maxsize=len(_DEPENDS_ON))
@@ -56,11 +51,11 @@ def _level(settings: Settings, measure: str) -> float | None:
     world = world_of(settings)
     if measure == "value":  # Learners look past a cut-off, so the step limit plays no part.
         return finish(exact_values(world, settings))[world.start]
-    ways = by_policy(world, settings) if _policy(settings) else _any_action
+    ways = by_policy(world, settings) if fixed_policy(settings) else _any_action
     if measure == "reward":  # An episode's reward is not discounted.
         return best_total(world, settings.limit, lambda each: each.reward, ways, _MOST_BACKUPS)
     fewest = _fewest_steps(settings, ways)
-    if fewest is None or _policy(settings):
+    if fewest is None or fixed_policy(settings):
         return fewest
     # Only where the best way is also the quickest: a jump into the nearest pit is no optimum.
     q = optimal_q(world, settings.gamma)

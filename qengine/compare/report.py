@@ -7,7 +7,6 @@ from typing import TypedDict
 from ..settings import SPECS, Settings, has_edited_map
 from ..text.wording import _
 from ..world.presets import about_world
-from .measures import MEASURES
 from .reference import Reference, reference
 from .scores import Scores
 from .statistics import Estimate
@@ -67,43 +66,24 @@ class View(TypedDict):
 
 def build_view(results: Scores, measure: str) -> View:
     comparison = results.comparison
-    spec, verdicts = MEASURES[comparison.unit][measure], judge(results, measure)
-    rows: list[Row] = [
-        {
-            "setup": group.setup,
-            "point": list(group.point),
-            "label": group.label,
-            "finished": len(results.scores(index, measure)),
-            "stopped": len(results.failures(index, measure)),
-            "score": str(score) if (score := results.estimate(index, measure)) else "",
-            "interval": _interval(score) if score else None,
-            "verdict": verdicts.rows[index],
-            "curve": []
-            if comparison.sweeps
-            else [
-                _interval(point) if isfinite(point.mean) else None
-                for point in results.curve(index, measure)
-            ],
-        }
-        for index, group in enumerate(comparison.groups)
+    spec, verdicts = comparison.spec_of(measure), judge(results, measure)
+    best_rows = [
+        _best(results, measure, comparison.groups_of(setup))
+        for setup in range(len(comparison.setups))
     ]
-    winner, *best_rows = _best_rows(results, measure)
+    if comparison.is_exact:
+        method, episode = _("Planning is exact, so one run of each is enough."), _("Sweep")
+    else:
+        method = _("Means of {count} seeds, with 95% intervals.", count=comparison.seeds)
+        episode = _("Episode")
     spans = pairwise(comparison.edges)
     return {
-        "title": " · ".join(
-            dict.fromkeys(_world_title(each.settings) for each in comparison.setups)
-        ),
-        "method": _("Planning is exact, so one run of each is enough.")
-        if comparison.is_exact
-        else _("Means of {count} seeds, with 95% intervals.", count=comparison.seeds),
+        "title": " · ".join(dict.fromkeys(map(_world_title, comparison.settings))),
+        "method": method,
         "measure": comparison.label_of(measure),
         "heading": score_heading(results, measure),
         "lower_leads": spec.lower_leads,
-        "unit": _("Step")
-        if comparison.unit == "steps"
-        else _("Sweep")
-        if comparison.is_exact
-        else _("Episode"),
+        "unit": _("Step") if comparison.unit == "steps" else episode,
         "length": comparison.length,
         "point_width": comparison.edges[1],
         "x": [end if spec.is_final else (start + 1 + end) / 2 for start, end in spans],
@@ -114,8 +94,8 @@ def build_view(results: Scores, measure: str) -> View:
             {"label": _(SPECS[s.key].label), "values": list(s.values)} for s in comparison.sweeps
         ],
         "reference": reference(comparison, measure),
-        "rows": rows,
-        "winner": winner,
+        "rows": [_row(results, measure, *each) for each in enumerate(verdicts.rows)],
+        "winner": _best(results, measure, best_rows),
         "best_rows": best_rows,
         "notes": verdicts.notes,
         "problems": failure_notes(results, measure),
@@ -134,22 +114,36 @@ def run_scores(results: Scores, measure: str) -> list[list[RunScore]]:
     ]
 
 
-def _best_rows(results: Scores, measure: str) -> list[int]:
-    """Each set-up's best group, and before them the best of all."""
-    comparison = results.comparison
-    sign = 1 if MEASURES[comparison.unit][measure].lower_leads else -1
+def _row(results: Scores, measure: str, index: int, verdict: str) -> Row:
+    group, score = results.comparison.groups[index], results.estimate(index, measure)
+    curve = [] if results.comparison.sweeps else results.curve(index, measure)
+    return {
+        "setup": group.setup,
+        "point": list(group.point),
+        "label": group.label,
+        "finished": len(results.scores(index, measure)),
+        "stopped": len(results.failures(index, measure)),
+        "score": str(score) if score else "",
+        "interval": _interval(score) if score else None,
+        "verdict": verdict,
+        "curve": [_interval(point) if isfinite(point.mean) else None for point in curve],
+    }
+
+
+def _best(results: Scores, measure: str, groups: list[int]) -> int:
+    """A group that lost runs comes after all that did not."""
+    sign = 1 if results.comparison.spec_of(measure).lower_leads else -1
 
     def rank(group: int) -> tuple[bool, float]:
         found = results.estimate(group, measure)
         return bool(results.failures(group, measure)), sign * found.mean if found else inf
 
-    bests = [min(comparison.groups_of(at), key=rank) for at in range(len(comparison.setups))]
-    return [min(bests, key=rank), *bests]
+    return min(groups, key=rank)
 
 
 def _world_title(settings: Settings) -> str:
     return _("edited map") if has_edited_map(settings) else about_world(settings.world).title
 
 
-def _interval(found: Estimate) -> tuple[float, float]:
+def _interval(found: Estimate) -> Interval:
     return found.mean, found.margin or 0.0

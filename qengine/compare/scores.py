@@ -6,7 +6,6 @@ from math import isclose, isnan
 
 from ..text.errors import LabError, quote, suggest
 from ..text.wording import _
-from .measures import MEASURES
 from .plan import Comparison
 from .statistics import RISK, Estimate, estimate
 from .trial import Summary
@@ -59,7 +58,7 @@ class Scores:
         """Why each of the runs that have no score has none."""
         name, index = measure or self.comparison.measure, self._index(measure)
         return {
-            number: run.failure or _(MEASURES[self.comparison.unit][name].if_missing)
+            number: run.failure or _(self.comparison.spec_of(name).if_missing)
             for number, run in self.runs(group).items()
             if isnan(run.score(index))
         }

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..text.wording import _
-from .measures import MEASURES
 from .scores import FEWEST_SEEDS_TO_JUDGE, Gap, Scores
 from .statistics import Estimate
 
@@ -18,7 +17,7 @@ class Verdicts:
 
 def score_heading(results: Scores, measure: str) -> str:
     comparison = results.comparison
-    spec = MEASURES[comparison.unit][measure]
+    spec = comparison.spec_of(measure)
     span = {"first": f"{comparison.scored_from:,}", "last": f"{comparison.length:,}"}
     name = comparison.label_of(measure)
     if measure == "updates":
@@ -37,7 +36,7 @@ def score_heading(results: Scores, measure: str) -> str:
 def judge(results: Scores, measure: str) -> Verdicts:
     comparison = results.comparison
     groups = comparison.groups
-    lower_leads = MEASURES[comparison.unit][measure].lower_leads
+    lower_leads = comparison.spec_of(measure).lower_leads
     means = {
         group: found.mean
         for group in range(len(groups))
@@ -54,23 +53,7 @@ def judge(results: Scores, measure: str) -> Verdicts:
         for group, gap in gaps.items():
             rows[group] = _against(gap, groups[leader].label)
         rows[leader] = _leading(lower_leads, any(gap.is_within_noise for gap in gaps.values()))
-        ties = [gap for gap in gaps.values() if gap.is_within_noise]
-        others = list(combinations([] if comparison.sweeps or comparison.is_exact else gaps, 2))
-        close = []
-        for first, second in others:
-            if (gap := results.gap(first, second, measure)).is_within_noise:
-                ties.append(gap)
-                close.append(
-                    _("{one} and {other}", one=groups[first].label, other=groups[second].label)
-                )
-        if close and len(ties) == len(gaps) + len(others):
-            notes.append(_("No two of those judged differ by more than noise."))
-        elif close:
-            notes.append(_("Within noise of each other: {pairs}.", pairs="; ".join(close)))
-        if not all(gap.is_identical for gap in ties):
-            notes.append(
-                _("Within noise does not mean equal: these seeds cannot tell. More of them might.")
-            )
+        notes += _tie_notes(results, measure, gaps)
     elif results.is_complete and len(groups) > 1 and not results.has_enough_seeds:
         notes.append(
             _(
@@ -103,6 +86,26 @@ def failure_notes(results: Scores, measure: str | None = None) -> list[str]:
                     reason=reason,
                 )
             )
+    return notes
+
+
+def _tie_notes(results: Scores, measure: str, to_leader: dict[int, Gap]) -> list[str]:
+    """The rows tell of gaps to the leader. These tell which of the others are close."""
+    comparison, notes, close = results.comparison, [], []
+    labels, gaps = [group.label for group in comparison.groups], list(to_leader.values())
+    if not (comparison.sweeps or comparison.is_exact):
+        for first, second in combinations(to_leader, 2):
+            gaps.append(gap := results.gap(first, second, measure))
+            if gap.is_within_noise:
+                close.append(_("{one} and {other}", one=labels[first], other=labels[second]))
+    if close and all(gap.is_within_noise for gap in gaps):
+        notes.append(_("No two of those judged differ by more than noise."))
+    elif close:
+        notes.append(_("Within noise of each other: {pairs}.", pairs="; ".join(close)))
+    if any(gap.is_within_noise and not gap.is_identical for gap in gaps):
+        notes.append(
+            _("Within noise does not mean equal: these seeds cannot tell. More of them might.")
+        )
     return notes
 
 

@@ -5,8 +5,7 @@ from contextlib import suppress
 from math import isclose, nan
 from typing import Any, TypeVar
 
-from ..agents import algorithm_of
-from ..experiments.values import exact_values, rms_error, state_values
+from ..experiments.values import exact_values, fixed_policy, rms_error, state_values
 from ..planning.evaluation import Work
 from ..planning.greedy import best_actions, greedy_value, optimal_actions, read_table
 from ..planning.optimum import NoOptimum, plan
@@ -27,14 +26,14 @@ class Yardstick:
 
     def error(self, run: Run) -> Work[float]:
         settings, world = run.settings, world_of(run.settings)
-        policy = algorithm_of(settings).evaluates_policy and settings.policy
-        exact = yield from self._once(run, policy, lambda: exact_values(world, settings))
+        question = "values", fixed_policy(settings)
+        exact = yield from self._once(run, question, lambda: exact_values(world, settings))
         return rms_error(world, state_values(world, run.agent), exact) if exact else nan
 
     def is_optimal(self, run: Run) -> Work[bool]:
         """Whether the greedy policy gets the best return, however its ties are broken."""
         world, gamma = world_of(run.settings), run.settings.gamma
-        best = yield from self._once(run, None, lambda: plan(world, gamma))
+        best = yield from self._once(run, "optimum", lambda: plan(world, gamma))
         if best is None or not _takes_only_best_moves(world, run, best.q):
             return False
         # With γ = 1, moves that are each as good as the best can still go round in a loop.

@@ -29,6 +29,11 @@ def state_values(world: GridWorld, agent: Agent) -> Values:
     return by_cell(world, [agent.value(state) for state in range(world.states)])
 
 
+def fixed_policy(settings: Settings) -> str | None:
+    """The policy that the algorithm evaluates, unless it looks for the best one."""
+    return settings.policy if algorithm_of(settings).evaluates_policy else None
+
+
 def exact_values(world: GridWorld, settings: Settings) -> Work[Values]:
     """What the algorithm's values should come to: those of `policy`, or else the optimal ones."""
     if not algorithm_of(settings).evaluates_policy:

@@ -70,8 +70,9 @@ class Commands:
 
     def versus(self, code: str, settings: Mapping[str, Value], link: str, rival: str) -> Verdict:
         """After a trial, the link that compares the code with a built-in algorithm."""
+        from ..compare.checking import make_comparison
         from ..compare.links import write_comparison
-        from ..compare.plan import Setup, make_comparison
+        from ..compare.plan import Setup
 
         verdict = self.trial(code, settings, link)
         if "error" in verdict:
