@@ -219,11 +219,9 @@ class Evaluation:
         cells = self.lookup(f"{ast.unparse(node.func)}()", many)
         arguments = [self._value(each, many) for each in node.args]
         pick = partial(_pick, ast.unparse(node))
-        return (
-            list(map(pick, cells, *map(_for_each_seed, arguments)))
-            if many
-            else pick(cells, *arguments)
-        )
+        if many:
+            return list(map(pick, cells, *map(_for_each_seed, arguments)))
+        return pick(cells, *arguments)
 
     def _noted(self, text: str, value: Any, many: bool) -> Any:
         if not many:

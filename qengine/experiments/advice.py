@@ -6,6 +6,7 @@ from ..spec import HUGE
 from ..text.wording import _
 from ..training import Run
 from ..world import GridWorld
+from ..world.model import reachable_outcomes
 
 _LIMITS = [digit * 10**power for power in range(2, 6) for digit in (1, 2, 5)]
 
@@ -17,12 +18,10 @@ def fitting_limit(world: GridWorld) -> int:
     On the way to a cell d moves off, among n, such a walk takes about 2nd steps at worst.
     """
     moves, furthest = dict.fromkeys(world.starts, 0), 0
-    for state in world.reachable:
-        for possible in world.outcomes[state]:
-            for outcome in possible:
-                moves.setdefault(outcome.next_state, moves[state] + 1)
-                if outcome.ended:
-                    furthest = max(furthest, moves[outcome.next_state])
+    for outcome in reachable_outcomes(world):
+        moves.setdefault(outcome.next_state, moves[outcome.state] + 1)
+        if outcome.ended:
+            furthest = max(furthest, moves[outcome.next_state])
     return next((limit for limit in _LIMITS if limit >= furthest * len(world.reachable)), HUGE)
 
 

@@ -35,9 +35,8 @@ def read_events(changes: str, moves: str) -> tuple[Event, ...]:
         first, _colon, letters = part.strip().partition(":")
         if not letters or letters.strip(LETTERS):
             raise LabError(_("moves: write {text} like 0:uurr.", text=quote(part)))
-        for step, letter in enumerate(
-            letters, int(parse_in_range("moves", first, 0, MAX_STEPS, whole=True))
-        ):
+        start = int(parse_in_range("moves", first, 0, MAX_STEPS, whole=True))
+        for step, letter in enumerate(letters, start):
             if step in driven:
                 raise LabError(_("moves: step {step} has two moves. Keep one.", step=step))
             driven[step] = Event(step, MOVE, LETTERS.index(letter))

@@ -3,6 +3,7 @@
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -154,9 +155,7 @@ def settings_pairs(settings: Settings) -> dict[str, str]:
         if key == "world" or value != defaults.get(key)
     }
     if "code" in pairs:
-        pairs["code"] = (
-            urlsafe_b64encode(zlib.compress(settings.code.encode())).decode().rstrip("=")
-        )
+        pairs["code"] = _pack_code(settings.code)
     return pairs
 
 
@@ -167,14 +166,16 @@ def progress_pairs(experiment: Experiment) -> dict[str, str]:
     return write_events(experiment.events) | given
 
 
+def _pack_code(code: str) -> str:
+    return urlsafe_b64encode(zlib.compress(code.encode())).decode().rstrip("=")
+
+
 def _unpack_code(text: str) -> str:
     unpacker = zlib.decompressobj()
-    try:
+    with suppress(ValueError, zlib.error):
         code = unpacker.decompress(urlsafe_b64decode(text + "=="), 4 * MAX_CODE_LENGTH + 1)
         if unpacker.eof:
             return code.decode()
-    except (ValueError, zlib.error):
-        pass
     raise LabError(_("code: the code in this link is incomplete or too long. Ask for it again."))
 
 

@@ -1,6 +1,7 @@
 """Run an experiment to its end, and read what came of it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from math import fsum
 
 from ..agents import algorithm_of, create_agent
@@ -14,7 +15,7 @@ from ..planning.optimum import NoOptimum, Optimum, QTable, plan
 from ..settings import ALGORITHMS, Settings, has_edited_map
 from ..text.errors import LabError
 from ..text.numbers import format_number
-from ..text.wording import _, translatable
+from ..text.wording import _
 from ..training import FOREVER, AgentFactory, Run, RunFinished
 from ..world import GridWorld
 from ..world.presets import Worlds
@@ -34,7 +35,7 @@ class Result(Shown):
 
     def __init__(self, experiment: Experiment, make_agent: AgentFactory = create_agent) -> None:
         if experiment.episodes is None and experiment.steps is None:
-            experiment = Experiment(experiment.settings, experiment.events, DEFAULT_EPISODES)
+            experiment = replace(experiment, episodes=DEFAULT_EPISODES)
         if (experiment.episodes or 0) > MAX_LISTED_EPISODES:
             raise _too_many_episodes()
         self.experiment, self._make_agent = experiment, make_agent
@@ -182,14 +183,14 @@ class Result(Shown):
             "world": _("a custom map") if has_edited_map(given) else settings.world,
             "episodes": f"{self.run.episode:,}",
             "steps": f"{self.total_steps:,}",
+            "seed": settings.seed,
         }
         if algorithm.kind == "planner":
             heading = _("{algorithm} on {world}: {episodes} sweeps, {steps} backups", **names)
         else:
-            text = translatable(
-                "{algorithm} on {world}: {episodes} episodes, {steps} steps, seed {seed}"
+            heading = _(
+                "{algorithm} on {world}: {episodes} episodes, {steps} steps, seed {seed}", **names
             )
-            heading = _(text, seed=settings.seed, **names)
         lines = [heading, ""]
         if algorithm.kind != "control":
             lines += [values_text(self.world, self.v), ""]
@@ -251,9 +252,5 @@ def experiment_from(*links: str, worlds: Worlds | None = None, **settings: objec
 
 
 def _too_many_episodes() -> LabError:
-    return LabError(
-        _(
-            "A result lists at most {most} episodes. Ask for fewer.",
-            most=f"{MAX_LISTED_EPISODES:,}",
-        )
-    )
+    most = f"{MAX_LISTED_EPISODES:,}"
+    return LabError(_("A result lists at most {most} episodes. Ask for fewer.", most=most))

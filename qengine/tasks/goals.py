@@ -1,6 +1,7 @@
 """Tasks that are judged in the lab: find settings under which some claims come true."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypedDict
 
@@ -72,7 +73,7 @@ def judge(goal: Goal, link: str, between_slices: Callable[[], None] = lambda: No
     @cache
     def trained(settings: Settings) -> Moment:
         nonlocal spent
-        result = Result(Experiment(settings, (), experiment.episodes, experiment.steps))
+        result = Result(replace(experiment, settings=settings))
         untrained = Moment.at_start(result.run)
         while result.progress < 1:
             between_slices()
