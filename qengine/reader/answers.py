@@ -1,6 +1,5 @@
 """Checks on what a reader's functions give back."""
 
-import operator
 from collections.abc import Callable
 from functools import total_ordering
 from math import isnan
@@ -10,14 +9,11 @@ from typing import Any
 from ..text.wording import _
 from .mistakes import CodeError, brief
 from .program import first_line
+from .spelling import action_number
 
 
 def as_action(answer: Any, actions: int, function: Callable[..., Any]) -> int:
-    try:
-        action = operator.index(answer)
-    except TypeError:
-        action = -1
-    if 0 <= action < actions and not isinstance(answer, bool):
+    if (action := action_number(answer, actions)) is not None:
         return action
     wanted = _("It must return an action: a whole number from 0 to {last}.", last=actions - 1)
     raise _bad_answer(function, answer, wanted)

@@ -90,19 +90,22 @@ class Spending:
         self.next_look = self.ticks + 1 + min(_MOST_UNSEEN, int(self.ticks / (1 + 50 * spent)))
         if spent > MOST_SECONDS * 2 / 3:
             self.next_look = self.ticks + 1
-            theirs = [(f, n) for f, n in walk_stack(sys._getframe()) if _is_theirs(f)]
-            if theirs:
-                self.suspect = min(self.suspect, (len(theirs), theirs[0][1]))
+            if calls := their_calls():
+                self.suspect = min(self.suspect, (len(calls), calls[0].f_lineno))
         if spent > MOST_SECONDS:
-            raise Halt(_too_long(), self.suspect[1])
+            raise Halt(
+                _("Your code did not finish, so it was stopped. Look for a loop that never ends."),
+                self.suspect[1],
+            )
 
 
-def _is_theirs(frame: FrameType) -> bool:
+def is_theirs(frame: FrameType) -> bool:
     return frame.f_code.co_filename == FILE_NAME
 
 
-def _too_long() -> str:
-    return _("Your code did not finish, so it was stopped. Look for a loop that never ends.")
+def their_calls() -> list[FrameType]:
+    """The reader's calls that are under way, nearest first."""
+    return [frame for frame, _line in walk_stack(sys._getframe()) if is_theirs(frame)]
 
 
 def tell_page(note: str) -> None:
@@ -117,7 +120,7 @@ def announce_lines() -> None:
 
     def trace(frame: FrameType, event: str, _argument: object) -> Any:
         nonlocal left
-        if not left or not _is_theirs(frame):
+        if not left or not is_theirs(frame):
             return None
         if event == "line":
             left -= 1

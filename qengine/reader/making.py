@@ -1,7 +1,6 @@
 """Makes a learner of a reader's code, whichever form that takes."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import signature
 from typing import Any, cast
@@ -15,25 +14,23 @@ from ..text.wording import _, plural
 from ..training import RunFinished, RunStopped
 from ..world import Environment, Random
 from .adapters import ReaderAgent, RuleAgent, WholeAgent, checked_choice, checked_rule
-from .binding import Binding, bind
+from .binding import Binding
 from .context import Context
 from .limits import console
+from .misfits import does_not_fit, loop_does_not_fit, nothing_to_run
 from .mistakes import CodeError
 from .own_rates import OwnRates
 from .parts import (
     CHOOSE_ORDER,
-    FOR_MAKING,
-    IF_NEEDED,
     LEARN_ORDER,
     Method,
     Parts,
-    does_not_fit,
+    bind_for_making,
     find_methods,
     find_parts,
+    functions_in,
     is_first_form,
-    loop_does_not_fit,
     methods_of,
-    nothing_to_run,
 )
 from .playback import Playback
 from .program import Enough, first_line
@@ -137,7 +134,7 @@ def _whole_agent(context: Context, parts: Parts, names: Mapping[str, Any]) -> Wh
     kind = parts.agent_class
     if kind is None:
         assert context.program
-        choose, learn = find_methods({n: value for n, value in names.items() if first_line(value)})
+        choose, learn = find_methods(functions_in(names))
         assert choose and learn
         return WholeAgent(context, context.program.module, choose, learn)
     methods = methods_of(kind)
@@ -156,7 +153,7 @@ def _whole_agent(context: Context, parts: Parts, names: Mapping[str, Any]) -> Wh
 
 def _construct(context: Context, kind: type, more: Mapping[str, object]) -> Any:
     """`__init__` asks for what it needs by name."""
-    binding = bind(kind, FOR_MAKING, IF_NEEDED)
+    binding = bind_for_making(kind)
     parameters, offered = signature(kind).parameters, context.offered
     if set(binding.unknown) - set(more):
         raise does_not_fit(kind)
@@ -180,21 +177,21 @@ def _recorded(context: Context, parts: Parts) -> ReaderAgent:
     assert loop
     if parts.agent_class:
         loop = getattr(_construct(context, parts.agent_class, {}), loop.__name__)
-    binding = bind(loop, FOR_MAKING, IF_NEEDED)
+    binding = bind_for_making(loop)
     if binding.unknown:
         raise loop_does_not_fit(loop, binding.unknown)
     run = context.guard(lambda: binding.apply(loop, context.offered), first_line(loop))
     return _playback(context, loop.__name__, *_until_it_stops(run))
 
 
-def _until_it_stops(run: Any) -> tuple[RunStopped | None, object]:
+def _until_it_stops(run: Callable[[], object]) -> tuple[RunStopped | None, object]:
     """Why it stopped, unless it came to its own end, and what it returned."""
-    with suppress(Enough):
-        try:
-            return None, run()
-        except CodeError as error:
-            return error, None
-    return RunFinished(_("The lab records no more of one loop than this.")), None
+    try:
+        return None, run()
+    except CodeError as error:
+        return error, None
+    except Enough:
+        return RunFinished(_("The lab records no more of one loop than this.")), None
 
 
 def _playback(context: Context, name: str, ending: RunStopped | None, returned: object) -> Playback:

@@ -5,10 +5,9 @@ import traceback
 from collections.abc import Sequence
 
 from ..table import Diverged
-from ..text.mistake import Mistake, details_of
 from ..text.wording import _
 from ..training import RunStopped
-from .limits import FILE_NAME, IN_PAGE, Halt
+from .limits import FILE_NAME, IN_PAGE, Halt, is_theirs
 
 USUAL_MODULES = "math, random, collections, itertools, functools, heapq, statistics, dataclasses"
 _LONGEST_REASON = 300
@@ -39,9 +38,6 @@ class CodeError(RunStopped):
             return text
         return _("Line {line} of your code: {reason}", line=self.line, reason=text)
 
-    def to_json(self) -> Mistake:
-        return details_of(self)
-
 
 def explain_error(error: BaseException, fallback_line: int | None = None) -> CodeError:
     """`fallback_line` is for an error that arose outside their code, such as a wrong signature."""
@@ -52,7 +48,7 @@ def explain_error(error: BaseException, fallback_line: int | None = None) -> Cod
     if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
         return CodeError(f"{type(error).__name__}: {error.msg}", error.lineno)
     frames = traceback.walk_tb(error.__traceback__)
-    theirs = [line for frame, line in frames if frame.f_code.co_filename == FILE_NAME]
+    theirs = [line for frame, line in frames if is_theirs(frame)]
     table = error.table if isinstance(error, CodeError) else ()
     if not theirs:
         return CodeError(_reason(error), fallback_line, table=table)

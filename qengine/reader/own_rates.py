@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..rules import Rates
-from .vocabulary import RATES, is_rate, names_for
+from .vocabulary import RATES, is_rate, is_share, names_for
 
 
 class OwnRates:
@@ -25,7 +25,7 @@ class OwnRates:
             if labs != self.agreed.get(rate):
                 self.agreed[rate] = labs
                 object.__setattr__(owner, name, labs)
-            elif (own := getattr(owner, name)) != labs and rate != "gamma" and _is_share(own):
+            elif (own := getattr(owner, name)) != labs and rate != "gamma" and is_share(own):
                 self.agreed[rate] = float(own)
                 setattr(rates, rate, float(own))
 
@@ -36,7 +36,7 @@ def rates_among(owners: Iterable[Mapping[str, Any]]) -> dict[str, float]:
     for names in owners:
         for rate in RATES:
             for name in names_for(rate, names):
-                if _is_share(names[name]):
+                if is_share(names[name]):
                     found.setdefault(rate, float(names[name]))
     return found
 
@@ -45,8 +45,4 @@ def _holds(owner: object, name: str, rate: str, rates: Rates | None) -> bool:
     if isinstance(getattr(type(owner), name, None), property):
         return False
     value = getattr(owner, name, None)
-    return is_rate(value) or (_is_share(value) and value == getattr(rates, rate))
-
-
-def _is_share(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
+    return is_rate(value) or (is_share(value) and value == getattr(rates, rate))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from inspect import Parameter, signature
+from inspect import signature
 from types import MethodType
 from typing import Any
 
@@ -12,7 +12,7 @@ from .binding import Binding, accepts, bind
 from .limits import MODULE_NAME
 from .mistakes import CodeError, brief
 from .program import first_line
-from .vocabulary import RATES, meaning_of, names_for
+from .vocabulary import RATES, names_for
 
 Function = Callable[..., Any]
 
@@ -21,20 +21,11 @@ _RULE_NAMES = ("update", "q_learning", "sarsa", "expected_sarsa")
 _CHOICE_NAMES = ("choose", "epsilon_greedy")
 CHOOSE_ORDER = ("state", "epsilon")
 LEARN_ORDER = ("state", "action", "reward", "next_state", "done", "rates")
-SIZES = (
-    "states",
-    "actions",
-    "observation_space",
-    "action_space",
-    "height",
-    "width",
-    "side",
-    "shape",
-)
-FOR_MAKING = ("env", *SIZES, *RATES, "random", "settings")
+OF_STEP = (*LEARN_ORDER, "next_action", "truncated", "info", "transition", *RATES)
+_SIZES = ("states", "actions", "observation_space", "action_space", "height", "width")
+_FOR_MAKING = ("env", *_SIZES, "side", "shape", *RATES, "random", "settings")
 # Code's own default for any of these stands.
-IF_NEEDED = ("episodes", "limit", "seed", "epsilon_decay", "epsilon_min")
-_OF_STEP = (*LEARN_ORDER, "next_action", "truncated", "info", "transition", *RATES)
+_IF_NEEDED = ("episodes", "limit", "seed", "epsilon_decay", "epsilon_min")
 _WHOLE = (("transition",), ("episode",))
 
 
@@ -57,8 +48,7 @@ class Parts:
 
 def find_parts(names: Mapping[str, Any]) -> Parts | None:
     """The lab's own forms come first, then those of tutorials."""
-    classes = [value for value in names.values() if isinstance(value, type) and _is_own(value)]
-    functions = {name: value for name, value in names.items() if first_line(value)}
+    classes, functions = classes_in(names), functions_in(names)
     rule, choice = _function(names, _RULE_NAMES), _function(names, _CHOICE_NAMES)
     learners = [own for own in classes if hasattr(own, "learn")]
     if learners and (issubclass(learners[-1], Agent) or is_first_form(learners[-1])):
@@ -74,6 +64,19 @@ def find_parts(names: Mapping[str, Any]) -> Parts | None:
         if loops := [getattr(own, name) for name, m in methods_of(own).items() if _is_loop(m)]:
             return Parts(agent_class=own, loop=_outermost(loops))
     return Parts(rule, choice) if (rule or choice) and not learners else None
+
+
+def classes_in(names: Mapping[str, Any]) -> list[type]:
+    return [value for value in names.values() if isinstance(value, type) and _is_own(value)]
+
+
+def functions_in(names: Mapping[str, Any]) -> dict[str, Function]:
+    return {name: value for name, value in names.items() if first_line(value)}
+
+
+def bind_for_making(function: Function) -> Binding:
+    """For a class's `__init__`, or for a loop of its own."""
+    return bind(function, _FOR_MAKING, _IF_NEEDED)
 
 
 def is_first_form(own: type) -> bool:
@@ -108,7 +111,7 @@ def find_methods(methods: Mapping[str, Function]) -> tuple[Method | None, Method
 def _learner(methods: Mapping[str, Function], by_name_only: bool = False) -> Method | None:
     for name in names_for("learn", methods):
         usual = LEARN_ORDER if name == "learn" and not by_name_only else ()
-        binding = bind(methods[name], _OF_STEP, ("episode", "actions"), usual)
+        binding = bind(methods[name], OF_STEP, ("episode", "actions"), usual)
         learns = binding.takes("state", "reward") or binding.in_order[:1] in _WHOLE
         if learns and not binding.unknown:
             return Method(methods[name], binding)
@@ -136,7 +139,7 @@ def _takes_env(function: Function) -> bool:
 
 def _outermost(loops: list[Function]) -> Function:
     """Not one that plays a single episode for another, nor one that tests a finished table."""
-    callable_ = [own for own in loops if not bind(own, FOR_MAKING, IF_NEEDED).unknown] or loops
+    callable_ = [own for own in loops if not bind_for_making(own).unknown] or loops
     called = {name for own in callable_ for name in own.__code__.co_names}
     return next((own for own in callable_ if own.__name__ not in called), callable_[0])
 
@@ -166,80 +169,3 @@ def _function(names: Mapping[str, Any], known: tuple[str, ...]) -> Function | No
             first_line(names[offered[1]]),
         )
     return found
-
-
-def nothing_to_run(names: Mapping[str, Any]) -> CodeError:
-    classes = [value for value in names.values() if isinstance(value, type) and _is_own(value)]
-    if classes:
-        return does_not_fit(max(reversed(classes), key=_likeness_to_an_agent))
-    functions = [value for value in names.values() if first_line(value)]
-    table = [
-        (_("An update rule"), "def update(old, reward, ahead, next_action, rates)"),
-        (_("A way to choose"), "def choose(here, u, epsilon, random)"),
-        (_("A class with"), "choose_action(self, state)"),
-        ("", "update(self, state, action, reward, next_state, done)"),
-        (_("A loop of its own"), "def q_learning(env)"),
-        (_("Yours"), ", ".join(map(_written, functions)) or _("nothing")),
-    ]
-    reason = _("The lab found nothing to run. It looks for one of these:")
-    return CodeError(reason, first_line(functions[-1]) if functions else None, table=table)
-
-
-def does_not_fit(own: type) -> CodeError:
-    """The whole interface, beside what the class has."""
-    methods = methods_of(own)
-    choose, learn = find_methods(methods)
-    unknown = bind(own, FOR_MAKING, IF_NEEDED).unknown
-    taken = [method.function for method in (choose, learn) if method]
-    spare = [m for name, m in methods.items() if m not in taken and not name.startswith("_")]
-
-    def row(wanted: str, meaning: str, found: Method | None) -> tuple[str, str]:
-        if found:
-            return wanted, "✓ " + _written(found.function)
-        named = [methods[name] for name in names_for(meaning, methods)]
-        if not named:
-            others = ", ".join(map(_written, spare))
-            return wanted, "✗ " + (_("only {methods}", methods=others) if others else _("missing"))
-        faults.append(named[0])
-        return wanted, _misfit(named[0], bind(named[0], _OF_STEP).unknown)
-
-    start = methods.get("__init__")
-    faults = [start] if unknown else []
-    table = [
-        (
-            "__init__(self, n_states, n_actions, alpha, gamma, epsilon)",
-            _misfit(start, unknown) if start and unknown else "✓ " + (_written(start or own)),
-        ),
-        row("choose_action(self, state)", "choose", choose),
-        row("update(self, state, action, reward, next_state, done)", "learn", learn),
-    ]
-    reason = _(
-        "{name} does not fit yet. The lab calls these, with their parameters in any order, "
-        "and draws self.Q. Beside each is what it found.",
-        name=own.__name__,
-    )
-    return CodeError(reason, first_line([*faults, *spare, start][0]), table=table)
-
-
-def loop_does_not_fit(loop: Function, unknown: tuple[str, ...]) -> CodeError:
-    reason = _("The lab can give a loop these. Give its other parameters default values.")
-    wanted = "env, episodes, alpha, gamma, epsilon, max_steps, seed"
-    return CodeError(reason, first_line(loop), table=[(wanted, _misfit(loop, unknown))])
-
-
-def _likeness_to_an_agent(own: type) -> int:
-    return sum(bool(meaning_of(name, ("choose", "learn"))) for name in methods_of(own))
-
-
-def _misfit(function: Function, unknown: tuple[str, ...]) -> str:
-    note = _("the lab has no {names} to give", names=", ".join(unknown))
-    return f"✗ {_written(function)}" + (f": {note}" if unknown else "")
-
-
-def _written(function: Function) -> str:
-    bare = [
-        p.replace(annotation=Parameter.empty, default=Parameter.empty)
-        for p in signature(function).parameters.values()
-    ]
-    own = ["self"] * isinstance(function, MethodType)
-    return f"{function.__name__}({', '.join([*own, *map(str, bare)])})"

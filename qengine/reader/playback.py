@@ -51,10 +51,8 @@ class Playback(OwnValues):
                 _("A loop of your own takes its settings as it starts. Press Reset to use these.")
             )
         own = recording.rates[self.episode]
-        rates.alpha, rates.epsilon = (
-            own.get("alpha", rates.alpha),
-            own.get("epsilon", rates.epsilon),
-        )
+        rates.alpha = own.get("alpha", rates.alpha)
+        rates.epsilon = own.get("epsilon", rates.epsilon)
         self.why = None, rates.epsilon
         return recording.outcomes[self.at].action
 

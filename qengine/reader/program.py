@@ -13,7 +13,7 @@ from ..table import RUNAWAY, Diverged, Row
 from ..text.wording import _
 from ..world import Random
 from .chance import draw_with_methods, seeded_module
-from .limits import FILE_NAME, IN_PAGE, MODULE_NAME, Halt, spending
+from .limits import FILE_NAME, IN_PAGE, MODULE_NAME, Halt, is_theirs, spending
 from .mistakes import explain_error
 from .snapshots import KeptInPlace
 from .source import COUNT_PASS, TICK, WATCH, Source
@@ -88,7 +88,7 @@ class Program(KeptInPlace):
         self.names.clear()
         link = error.__traceback__
         while link:
-            if link.tb_frame.f_code.co_filename == FILE_NAME:
+            if is_theirs(link.tb_frame):
                 link.tb_frame.clear()
             link = link.tb_next
 

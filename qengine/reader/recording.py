@@ -4,7 +4,6 @@ import sys
 from array import array
 from collections.abc import Callable, Mapping
 from time import perf_counter
-from traceback import walk_stack
 from typing import Any
 
 from ..table import Diverged
@@ -12,8 +11,8 @@ from ..text.wording import _
 from ..training import RunFinished, RunStopped
 from ..world import Environment, Outcome, Random
 from .env import Env
-from .limits import FILE_NAME, IN_PAGE, MODULE_NAME, Halt, spending, tell_page
-from .mistakes import CodeError, brief
+from .limits import IN_PAGE, MODULE_NAME, Halt, spending, tell_page, their_calls
+from .mistakes import CodeError, brief, explain_error
 from .own_rates import rates_among
 from .program import Enough
 from .snapshots import Unchanging
@@ -103,7 +102,7 @@ class RecordingEnv(Env, Unchanging):
             self._copy_table()
         except (CodeError, Diverged) as error:
             if isinstance(ending, RunFinished):
-                ending = error if isinstance(error, CodeError) else CodeError(_diverged())
+                ending = explain_error(error)
             del recording.outcomes[len(recording.rows) // self._spelling.actions :]
         if self._length:
             is_over = is_done or self._length == self.limit
@@ -157,7 +156,7 @@ class RecordingEnv(Env, Unchanging):
 
     def _namespaces(self) -> list[Mapping[str, Any]]:
         """Of the reader's calls under way, nearest first, and of their objects."""
-        calls = [f for f, _n in walk_stack(sys._getframe()) if f.f_code.co_filename == FILE_NAME]
+        calls = their_calls()
         scopes = [dict(frame.f_locals) for frame in calls]
         owned = [
             vars(value)
@@ -166,7 +165,3 @@ class RecordingEnv(Env, Unchanging):
             if type(value).__module__ == MODULE_NAME and hasattr(value, "__dict__")
         ]
         return [*scopes, *owned, *(frame.f_globals for frame in calls[:1])]
-
-
-def _diverged() -> str:
-    return _("A Q-value became nan or infinite. Check the arithmetic that leads to it.")

@@ -28,6 +28,15 @@ class Count(int):
         return range(self).index(item)
 
 
+def action_number(answer: Any, actions: int) -> int | None:
+    """Any whole number will do, numpy's too, if there is such an action."""
+    try:
+        action = operator.index(answer)
+    except TypeError:
+        return None
+    return action if 0 <= action < actions and not isinstance(answer, bool) else None
+
+
 class Spelling:
     def __init__(self, world: Environment, by_cell: bool) -> None:
         self.states, self.actions, self.by_cell = world.states, world.actions, by_cell
@@ -49,11 +58,7 @@ class Spelling:
             return _BY_NAME.get(word.lower())
         if isinstance(word, tuple):
             return next((a for offset, a in _BY_OFFSET.items() if offset == word), None)
-        try:
-            action = operator.index(word)
-        except TypeError:
-            return None
-        return action if 0 <= action < self.actions and not isinstance(word, bool) else None
+        return action_number(word, self.actions)
 
     def hear(self, word: Any) -> int | None:
         """Like `number`, for an action that the code chose. It is then spoken to in its words."""

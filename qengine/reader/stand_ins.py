@@ -8,67 +8,69 @@ from typing import Any
 from ..text.wording import _
 from .mistakes import CodeError
 
+# Names that mean the same share an entry, which is written for the first of them.
 _WITHOUT_NUMPY = {
-    "zeros": ("np.zeros((n, m))", "[[0.0] * m for _ in range(n)]", "np.zeros(n)", "[0.0] * n"),
-    "ones": ("np.ones((n, m))", "[[1.0] * m for _ in range(n)]", "np.ones(n)", "[1.0] * n"),
-    "full": ("np.full((n, m), x)", "[[x] * m for _ in range(n)]"),
-    "zeros_like": ("np.zeros_like(q)", "[[0.0] * len(row) for row in q]"),
-    "array asarray": ("np.array(row)", "list(row)"),
-    "copy": ("np.copy(q)", "[row[:] for row in q]"),
-    "arange": ("np.arange(n)", "list(range(n))"),
-    "argmax": ("np.argmax(row)", "row.index(max(row))"),
-    "argmin": ("np.argmin(row)", "row.index(min(row))"),
-    "max amax": ("np.max(row)", "max(row)"),
-    "min amin": ("np.min(row)", "min(row)"),
-    "maximum": ("np.maximum(a, b)", "max(a, b)"),
-    "minimum": ("np.minimum(a, b)", "min(a, b)"),
-    "clip": ("np.clip(x, low, high)", "min(max(x, low), high)"),
-    "sum": ("np.sum(row)", "sum(row)"),
-    "mean average": ("np.mean(row)", "sum(row) / len(row)"),
-    "std": ("np.std(row)", "statistics.pstdev(row)"),
-    "dot": ("np.dot(u, v)", "sum(a * b for a, b in zip(u, v))"),
-    "abs": ("np.abs(x)", "abs(x)"),
-    "all": ("np.all(row == x)", "all(value == x for value in row)"),
-    "any": ("np.any(row == x)", "x in row"),
-    "round": ("np.round(x, n)", "round(x, n)"),
-    "where flatnonzero argwhere nonzero": (
-        "np.flatnonzero(row == x)",
-        "[a for a, value in enumerate(row) if value == x]",
-    ),
-    "exp": ("np.exp(x)", "math.exp(x)", "np.exp(row)", "[math.exp(x) for x in row]"),
-    "log": ("np.log(x)", "math.log(x)"),
-    "sqrt": ("np.sqrt(x)", "math.sqrt(x)"),
-    "inf": ("np.inf", "math.inf"),
-    "random.rand random.random": ("np.random.rand()", "random.random()"),
-    "random.uniform": ("np.random.uniform(a, b)", "random.uniform(a, b)"),
-    "random.randint": ("np.random.randint(n)", "random.randrange(n)"),
-    "random.randn random.normal": ("np.random.randn()", "random.gauss(0, 1)"),
-    "random.binomial": ("np.random.binomial(1, p)", "int(random.random() < p)"),
-    "random.choice": (
-        *("np.random.choice(n)", "random.randrange(n)"),
-        *("np.random.choice(items)", "random.choice(items)"),
-        *("np.random.choice(items, p=p)", "random.choices(items, p)[0]"),
-    ),
-    "random.seed": ("np.random.seed(n)", "random.seed(n)"),
-    "random.default_rng": ("np.random.default_rng()", "random.Random()"),
+    "zeros": {"np.zeros((n, m))": "[[0.0] * m for _ in range(n)]", "np.zeros(n)": "[0.0] * n"},
+    "ones": {"np.ones((n, m))": "[[1.0] * m for _ in range(n)]", "np.ones(n)": "[1.0] * n"},
+    "full": {"np.full((n, m), x)": "[[x] * m for _ in range(n)]"},
+    "zeros_like": {"np.zeros_like(q)": "[[0.0] * len(row) for row in q]"},
+    "array asarray": {"np.array(row)": "list(row)"},
+    "copy": {"np.copy(q)": "[row[:] for row in q]"},
+    "arange": {"np.arange(n)": "list(range(n))"},
+    "argmax": {"np.argmax(row)": "row.index(max(row))"},
+    "argmin": {"np.argmin(row)": "row.index(min(row))"},
+    "max amax": {"np.max(row)": "max(row)"},
+    "min amin": {"np.min(row)": "min(row)"},
+    "maximum": {"np.maximum(a, b)": "max(a, b)"},
+    "minimum": {"np.minimum(a, b)": "min(a, b)"},
+    "clip": {"np.clip(x, low, high)": "min(max(x, low), high)"},
+    "sum": {"np.sum(row)": "sum(row)"},
+    "mean average": {"np.mean(row)": "sum(row) / len(row)"},
+    "std": {"np.std(row)": "statistics.pstdev(row)"},
+    "dot": {"np.dot(u, v)": "sum(a * b for a, b in zip(u, v))"},
+    "abs": {"np.abs(x)": "abs(x)"},
+    "all": {"np.all(row == x)": "all(value == x for value in row)"},
+    "any": {"np.any(row == x)": "x in row"},
+    "round": {"np.round(x, n)": "round(x, n)"},
+    "where flatnonzero argwhere nonzero": {
+        "np.flatnonzero(row == x)": "[a for a, value in enumerate(row) if value == x]"
+    },
+    "exp": {"np.exp(x)": "math.exp(x)", "np.exp(row)": "[math.exp(x) for x in row]"},
+    "log": {"np.log(x)": "math.log(x)"},
+    "sqrt": {"np.sqrt(x)": "math.sqrt(x)"},
+    "inf": {"np.inf": "math.inf"},
+    "random.rand random.random": {"np.random.rand()": "random.random()"},
+    "random.uniform": {"np.random.uniform(a, b)": "random.uniform(a, b)"},
+    "random.randint": {"np.random.randint(n)": "random.randrange(n)"},
+    "random.randn random.normal": {"np.random.randn()": "random.gauss(0, 1)"},
+    "random.binomial": {"np.random.binomial(1, p)": "int(random.random() < p)"},
+    "random.choice": {
+        "np.random.choice(n)": "random.randrange(n)",
+        "np.random.choice(items)": "random.choice(items)",
+        "np.random.choice(items, p=p)": "random.choices(items, p)[0]",
+    },
+    "random.seed": {"np.random.seed(n)": "random.seed(n)"},
+    "random.default_rng": {"np.random.default_rng()": "random.Random()"},
 }
-_SPELLED = {name: ways for names, ways in _WITHOUT_NUMPY.items() for name in names.split()}
 
 
 def without_numpy(used: list[str]) -> CodeError:
     """What to write in place of each numpy call that the code makes."""
     if not used:
         return CodeError(_("This page has no numpy, and your code uses none. Delete this line."))
-    rows = []
-    for name in used:
-        ways = _SPELLED.get(name, (f"np.{name}", _("a loop over a list")))
-        first = next((names.split()[0] for names in _WITHOUT_NUMPY if name in names.split()), name)
-        rows += [(a.replace(first, name), b) for a, b in zip(ways[::2], ways[1::2], strict=True)]
+    rows = [row for name in used for row in _in_place_of(name)]
     modules = [m for m in ("math", "random", "statistics") if any(f"{m}." in b for _a, b in rows)]
     rows.insert(0, ("import numpy", "import " + ", ".join(modules) if modules else _("nothing")))
     rows.append(("q[state, action]", "q[state][action]"))
     reason = _("This page has no numpy. Lists do the same here. For each of these, write:")
     return CodeError(reason, table=rows)
+
+
+def _in_place_of(name: str) -> list[tuple[str, str]]:
+    for names, ways in _WITHOUT_NUMPY.items():
+        if name in names.split():
+            return [(call.replace(names.split()[0], name), ways[call]) for call in ways]
+    return [(f"np.{name}", _("a loop over a list"))]
 
 
 class _Unseen:

@@ -6,6 +6,7 @@ Where code has several names of one meaning, the earliest here wins.
 
 from collections.abc import Iterable
 from functools import cache
+from typing import TypeGuard
 
 NAMES = {
     # Methods.
@@ -91,6 +92,10 @@ def names_for(meaning: str, names: Iterable[str]) -> list[str]:
     return sorted((name for name in names if plain(name) in ranks), key=lambda n: ranks[plain(n)])
 
 
+def is_share(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
+
+
 def is_rate(value: object) -> bool:
     """A zero, or an `eps = 1e-8` that guards a division, is not a choice of α, γ or ε."""
-    return isinstance(value, int | float) and not isinstance(value, bool) and 1e-4 <= value <= 1
+    return is_share(value) and value >= 1e-4
