@@ -8,6 +8,7 @@ from typing import Any, cast
 from ..agents import REGISTRY, Agent
 from ..rules import Rates, epsilon_greedy, q_learning
 from ..settings import Settings
+from ..table import Diverged
 from ..text.errors import suggest
 from ..text.numbers import write_number
 from ..text.wording import _, plural
@@ -18,7 +19,7 @@ from .binding import Binding
 from .context import Context
 from .limits import console
 from .misfits import does_not_fit, loop_does_not_fit, nothing_to_run
-from .mistakes import CodeError
+from .mistakes import CodeError, explain_error
 from .own_rates import OwnRates
 from .parts import (
     CHOOSE_ORDER,
@@ -188,8 +189,8 @@ def _until_it_stops(run: Callable[[], object]) -> tuple[RunStopped | None, objec
     """Why it stopped, unless it came to its own end, and what it returned."""
     try:
         return None, run()
-    except CodeError as error:
-        return error, None
+    except (CodeError, Diverged) as error:
+        return explain_error(error), None
     except Enough:
         return RunFinished(_("The lab records no more of one loop than this.")), None
 
@@ -213,7 +214,10 @@ def _playback(context: Context, name: str, ending: RunStopped | None, returned: 
         len(env.recording.rates),
         name=name,
     )
-    agent = Playback(context, env.finish(returned, ending or RunFinished(done), not ending))
+    recording = env.finish(returned, ending or RunFinished(done), not ending)
+    if not recording.outcomes:  # Its values could not be read after the very first step.
+        raise recording.ending
+    agent = Playback(context, recording)
     agent.using = _("The lab is running your {names}.", names=name)
     return agent
 

@@ -6,13 +6,12 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
 
-from ..table import Diverged
 from ..text.wording import _
 from ..training import RunFinished, RunStopped
 from ..world import Environment, Outcome, Random
 from .env import Env
 from .limits import IN_PAGE, MODULE_NAME, Halt, spending, tell_page, their_calls
-from .mistakes import CodeError, brief, explain_error
+from .mistakes import brief, explain_error
 from .own_rates import rates_among
 from .program import Enough
 from .snapshots import Unchanging
@@ -100,7 +99,7 @@ class RecordingEnv(Env, Unchanging):
         try:
             self._note_values()
             self._copy_table()
-        except (CodeError, Diverged) as error:
+        except (Exception, Halt) as error:  # No guard is round this look at their table.
             if isinstance(ending, RunFinished):
                 ending = explain_error(error)
             del recording.outcomes[len(recording.rows) // self._spelling.actions :]

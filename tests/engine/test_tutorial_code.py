@@ -138,6 +138,32 @@ def test_a_late_mistake_in_a_loop_keeps_what_came_before():
     assert run.episode == 7
 
 
+@pytest.mark.parametrize("good_steps", [0, 3])
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        ("self.Q[state][0] = None", "cannot read the values"),
+        ("self.Q[state][0] = float('nan')", "must be 4 numbers"),
+        ("self.Q[state][0] = 1e40", "nan or infinite"),
+        ("self.Q[state][0] = 10**400", "OverflowError"),
+        ("del self.Q", "KeyError"),
+        ("raise MemoryError", "ran out of memory"),
+    ],
+)
+def test_a_loop_that_spoils_its_table_stops_with_a_message(spoil, words, good_steps):
+    code = f"""
+        class Learner:
+            def train(self, env):
+                self.Q = [[0.0] * 4 for _ in range(16)]
+                state = env.reset()
+                for step in range(9):
+                    env.step(3)
+                    if step == {good_steps}:
+                        {spoil}
+    """
+    assert words in str(mistake(code))
+
+
 def test_a_loop_refuses_settings_that_it_cannot_follow():
     run = start(LOOP)
     run.advance(5)
