@@ -40,6 +40,13 @@ class Row:
         elif value > rival:  # It was not a best action, and still is not.
             self._rival = value
 
+    def copy(self) -> "Row":
+        """Quicker than a new row of the same values, which would rank them again."""
+        row = object.__new__(Row)
+        row.values, row.greedy = self.values[:], self.greedy[:]
+        row.best, row.tied, row._rival = self.best, self.tied, self._rival
+        return row
+
     def _rank(self) -> None:
         values, ranked = self.values, sorted(self.values)
         self.best = best = ranked.pop()

@@ -63,31 +63,36 @@ class RuleAgent(ReaderAgent):
     def act(self, state: int, rates: Rates) -> int:
         if self.own_rates.places:
             self.own_rates.exchange(rates)
-        return super().act(state, rates)
+        return Agent.act(self, state, rates)  # Quicker than super(), on every step.
 
     def explain_choice(self, step: Step) -> list[Line]:
         explain = Agent if self.choose is epsilon_greedy else ReaderAgent
         return explain.explain_choice(self, step)
 
 
-def checked_rule(own: Function, context: Context) -> Rule:
+def ranked_anew(row: Row) -> Row:
+    """A copy of a row of their own table, which they may have written to without `set`."""
+    return Row(row.values[:])
+
+
+def checked_rule(own: Function, context: Context, copy: Callable[[Row], Row]) -> Rule:
     call, unchosen = context.guard(own), NO_ACTION if context.is_first_version else NoAction()
 
     def rule(old: float, reward: float, ahead: Row, next_action: int, rates: Rates) -> float:
         # After a terminal step SARSA has no next action either, and any of the zeros will do.
         given = next_action if next_action >= 0 or context.on_policy else unchosen
         # A copy, so that sorting the values to find the best cannot scramble the table.
-        new = call(old, reward, Row(ahead.values[:]), given, rates)
+        new = call(old, reward, copy(ahead), given, rates)
         return new if type(new) is float and not isnan(new) else as_value(new, own)
 
     return rule
 
 
-def checked_choice(own: Function, context: Context) -> Choice:
+def checked_choice(own: Function, context: Context, copy: Callable[[Row], Row]) -> Choice:
     call, actions = context.guard(own), context.spelling.actions
 
     def choose(here: Row, u: float, epsilon: float, random: Random) -> int:
-        return as_action(call(Row(here.values[:]), u, epsilon, context.random), actions, own)
+        return as_action(call(copy(here), u, epsilon, context.random), actions, own)
 
     return choose
 
@@ -143,8 +148,7 @@ class WholeAgent(OwnValues):
 
     def _caller(self, method: Method) -> Callable[[Mapping[str, Any]], Any]:
         function = getattr(self.own, method.function.__name__, method.function)
-        apply = method.binding.apply
-        return self.context.guard(lambda given: apply(function, given), first_line(function))
+        return self.context.guard(method.binding.caller(function), first_line(function))
 
     def _hooks_for(self, when: str) -> list[Callable[[], Any]]:
         return self.context.hooks(self.own, names_for(when, dir(self.own)))
@@ -188,30 +192,18 @@ class WholeAgent(OwnValues):
         self.own_rates.exchange(rates)
         self.steps += 1
         is_cut_off = not ended and self.steps == self.limit
-        given.update(
-            state=spelling.state(state),
-            action=spelling.words[action],
-            reward=reward,
-            next_state=spelling.state(next_state),
-            next_action=spelling.words[max(next_action, 0)],
-            done=ended,
-            truncated=is_cut_off,
-            rates=rates,
-            alpha=rates.alpha,
-            gamma=rates.gamma,
-            epsilon=rates.epsilon,
-        )
+        here = given["state"] = spelling.state(state)
+        move = given["action"] = spelling.words[action]
+        there = given["next_state"] = spelling.state(next_state)
+        given["next_action"] = spelling.words[0 if next_action == NO_ACTION else next_action]
+        given["reward"], given["done"], given["truncated"] = reward, ended, is_cut_off
+        given["alpha"], given["gamma"], given["epsilon"] = rates.alpha, rates.gamma, rates.epsilon
+        given["rates"] = rates
         if self._episode is None:
-            given["transition"] = (
-                given["state"],
-                given["action"],
-                reward,
-                given["next_state"],
-                ended,
-            )
+            given["transition"] = here, move, reward, there, ended
             self._learn(given)
         else:
-            self._episode.append((given["state"], given["action"], reward))
+            self._episode.append((here, move, reward))
             if ended or is_cut_off:
                 episode, self._episode = self._episode, []
                 self._learn({**given, "episode": episode})

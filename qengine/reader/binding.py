@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import Parameter, signature
+from operator import itemgetter
 from typing import Any
 
 from .vocabulary import meaning_of
@@ -21,11 +22,18 @@ class Binding:
     def takes(self, *meanings: str) -> bool:
         return {*meanings} <= {*self.in_order, *(meaning for _name, meaning in self.by_name)}
 
-    def apply(self, function: Callable[..., Any], given: Mapping[str, Any]) -> Any:
-        if not self.by_name:
-            return function(*map(given.__getitem__, self.in_order))
-        named = {name: given[meaning] for name, meaning in self.by_name}
-        return function(*map(given.__getitem__, self.in_order), **named)
+    def caller(self, function: Callable[..., Any]) -> Callable[[Mapping[str, Any]], Any]:
+        """Calls the function with what it takes of the values that are given, by meaning."""
+        in_order, by_name = self.in_order, self.by_name
+        if len(in_order) > 1 and not by_name:  # The usual case, and one for every step.
+            pick = itemgetter(*in_order)
+            return lambda given: function(*pick(given))
+
+        def call(given: Mapping[str, Any]) -> Any:
+            named = {name: given[meaning] for name, meaning in by_name}
+            return function(*map(given.__getitem__, in_order), **named)
+
+        return call
 
 
 def bind(

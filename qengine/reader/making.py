@@ -8,13 +8,13 @@ from typing import Any, cast
 from ..agents import REGISTRY, Agent
 from ..rules import Rates, epsilon_greedy, q_learning
 from ..settings import Settings
-from ..table import Diverged
+from ..table import Diverged, Row
 from ..text.errors import suggest
 from ..text.numbers import write_number
 from ..text.wording import _, plural
 from ..training import RunFinished, RunStopped
 from ..world import Environment, Random
-from .adapters import ReaderAgent, RuleAgent, WholeAgent, checked_choice, checked_rule
+from .adapters import ReaderAgent, RuleAgent, WholeAgent, checked_choice, checked_rule, ranked_anew
 from .binding import Binding
 from .context import Context
 from .limits import console
@@ -87,7 +87,8 @@ def _assemble(
         module.insert(0, whole.own)
     else:
         context.on_policy = _is_on_policy(context, parts, names)
-        rule = checked_rule(parts.rule, context) if parts.rule else q_learning
+        copy = ranked_anew if kind else Row.copy
+        rule = checked_rule(parts.rule, context, copy) if parts.rule else q_learning
         if kind:
             own = _learner(context, world, kind, names, rule)
         else:
@@ -95,7 +96,7 @@ def _assemble(
         if parts.rule:
             own.rule = rule
         if (choice := parts.choice or own.choose) is not epsilon_greedy:
-            own.choose = checked_choice(choice, context)
+            own.choose = checked_choice(choice, context, copy)
         own.on_policy = context.on_policy = own.on_policy or context.on_policy
         if kind:
             agent = Subclass(context, own)
@@ -181,8 +182,8 @@ def _recorded(context: Context, parts: Parts) -> ReaderAgent:
     binding = bind_for_making(loop)
     if binding.unknown:
         raise loop_does_not_fit(loop, binding.unknown)
-    run = context.guard(lambda: binding.apply(loop, context.offered), first_line(loop))
-    return _playback(context, loop.__name__, *_until_it_stops(run))
+    run = context.guard(binding.caller(loop), first_line(loop))
+    return _playback(context, loop.__name__, *_until_it_stops(lambda: run(context.offered)))
 
 
 def _until_it_stops(run: Callable[[], object]) -> tuple[RunStopped | None, object]:

@@ -42,9 +42,10 @@ class Spelling:
         self.states, self.actions, self.by_cell = world.states, world.actions, by_cell
         self.width = world.width if isinstance(world, GridWorld) else world.states
         self.height = self.states // self.width
-        # The code's own word for each action, and the action in each column of its table.
+        # The code's own word for each action.
         self.words: list[Any] = list(range(self.actions))
-        self.columns = list(range(self.actions))
+        # The action in each column of its table, once it turns out to have an order of its own.
+        self.columns: list[int] = []
         self._listed: list[int] = []
 
     def state(self, state: int) -> Any:
@@ -52,6 +53,8 @@ class Spelling:
 
     def number(self, word: Any) -> int | None:
         """The action that this stands for, if any."""
+        if type(word) is int:  # The usual case, before the slower tests.
+            return word if 0 <= word < self.actions else None
         if isinstance(word, Enum) and not isinstance(word, int):
             word = word.name
         if isinstance(word, str):

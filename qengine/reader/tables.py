@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
-from math import isnan
+from math import hypot, isnan
 from numbers import Real
 from typing import Any, Literal
 
@@ -65,11 +65,13 @@ class OwnTable:
                 values = [float(found.get(a, _default(entry))) for a in range(count)]
             else:
                 values = list(map(float, entry))
-                if len(values) == count and columns != sorted(columns):
+                if columns and len(values) == count:
                     values = [values[columns.index(action)] for action in range(count)]
         except (LookupError, TypeError, ValueError) as error:
             reason = _("The lab cannot read the values of state {state}.", state=state)
             raise CodeError(f"{reason} {type(error).__name__}: {error}") from None
+        if len(values) == count and hypot(*values) < RUNAWAY:  # One quick test of them all.
+            return values
         if len(values) != count or any(map(isnan, values)):
             reason = _(
                 "The values of state {state} are {values}. They must be {count} numbers.",

@@ -106,12 +106,27 @@ def test_an_edit_takes_effect(algo, before, after):
         RETYPED.replace("\n", "\n    "),
         RETYPED.replace("update", "q_learning"),
         RETYPED.replace("    return", "    nxt.values.sort()\n    return"),
+        RETYPED.replace("    return", "    nxt.greedy.clear()\n    return"),
         inspect.getsource(example),
     ],
-    ids=["plain", "windows", "indented", "built-in name", "sorts the row", "whole agent"],
+    ids=["plain", "windows", "indented", "built-in name", "sorts", "empties", "whole agent"],
 )
 def test_retyped_q_learning_gives_the_built_in_bits(source):
     assert outcome(run_code(source, "world=maze")) == outcome(qengine.run("world=maze"))
+
+
+def test_a_choice_sees_the_best_of_a_row_that_a_subclass_wrote_to_directly():
+    source = f"""
+from qengine.agents import Agent
+
+class Mine(Agent):
+    def learn(self, step, next_action, rates):
+        self.table[step[0]].values[step[1]] -= 1
+
+{CHOICE}    assert here.best == max(here.values)
+    return here.greedy[0]
+"""
+    assert run_code(source, steps=50).total_steps == 50
 
 
 def test_a_row_prints_its_values(capsys):
