@@ -132,11 +132,8 @@ class WholeAgent(OwnValues):
         self._names = choose.function.__name__, learn.function.__name__
         self.on_policy = learn.binding.takes("next_action")
         # For an agent that learns from whole episodes.
-        self._episode: list[Any] | None = (
-            []
-            if learn.binding.in_order[:1] == ("episode",) and not learn.binding.takes("state")
-            else None
-        )
+        by_episode = learn.binding.in_order[:1] == ("episode",) and not learn.binding.takes("state")
+        self._episode: list[Any] | None = [] if by_episode else None
         self._hooks = {when: self._hooks_for(when) for when in ("start_episode", "end_episode")}
         self._given: dict[str, Any] = {**context.offered, "info": {}, "episode": 0}
         self._read = context.guard(OwnTable.values, first_line(learn.function))
@@ -159,8 +156,7 @@ class WholeAgent(OwnValues):
         if self.context.is_first_version and self._names == ("choose", "learn"):
             # Such a link never had another table read, so none may stop its run now.
             owners = owners[:1] * hasattr(self.own, "q")
-        table: OwnTable | None = self.context.guard(find_table)(self.context.spelling, *owners)
-        return table
+        return self.context.guard(find_table)(self.context.spelling, *owners)
 
     def _look_for_table(self) -> None:
         vars(self).pop("_table", None)
@@ -168,10 +164,7 @@ class WholeAgent(OwnValues):
         self.notice = "" if self._table else _("No table of values was found. Keep it in self.Q.")
 
     def values(self, state: int) -> list[float]:
-        values: list[float] = (
-            self._read(self._table, state) if self._table else self.terminal.values
-        )
-        return values
+        return self._read(self._table, state) if self._table else self.terminal.values
 
     def act(self, state: int, rates: Rates) -> int:
         spelling, draws, given = self.context.spelling, self.context.draws, self._given

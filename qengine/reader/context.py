@@ -1,7 +1,7 @@
 """What one run's reader code is given, and how calls into it are made."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from ..settings import Settings
 from ..world import Environment, Random
@@ -14,6 +14,7 @@ from .source import Source
 from .spelling import Spelling
 from .vocabulary import RATES
 
+T = TypeVar("T")
 EPISODES_IF_ASKED = 500
 
 
@@ -72,7 +73,7 @@ class Context(KeptInPlace):
             self.program.modules |= dict.fromkeys(("gym", "gymnasium"), gym_module(self.env))
             self.program.numpy_seed = None if self.is_first_version else settings.seed
 
-    def guard(self, function: Callable[..., Any], line: int | None = None) -> Callable[..., Any]:
+    def guard(self, function: Callable[..., T], line: int | None = None) -> Callable[..., T]:
         return self.program.guard(function, line) if self.program else function
 
     def namespaces(self, own: object) -> list[Mapping[str, Any]]:

@@ -7,7 +7,7 @@ solution makes of each; an answer passes if it comes to the same, by whatever ro
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import isclose, isfinite, sqrt
 from numbers import Real
 from random import Random as Generator
@@ -87,7 +87,7 @@ class Case:
             return _plain(eval(self._result, scope))
 
         line = first_line(program.names[self.needs[0]]) if self.needs else None
-        guarded: Callable[[], Any] = program.guard(once, line)
+        guarded = program.guard(once, line)
         if tries is None:
             return guarded()
         counts = Counter(_show(guarded()) for _try in range(tries))

@@ -129,7 +129,7 @@ def _learner(
     wanted = {name: wiring[name] for name in signature(kind).parameters if name in wiring}
     algorithm = replace(REGISTRY[like], learner=lambda *given: kind(*given, **wanted))
     create = context.guard(algorithm.create, first_line(vars(kind).get("__init__")))
-    return cast(Agent, create(world, context.settings, context.random))
+    return create(world, context.settings, context.random)
 
 
 def _whole_agent(context: Context, parts: Parts, names: Mapping[str, Any]) -> WholeAgent:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from ..rules import Rates
 from ..table import RUNAWAY, Diverged, Row
@@ -19,6 +19,7 @@ from .snapshots import KeptInPlace
 from .source import COUNT_PASS, TICK, WATCH, Source
 from .stand_ins import decoration, fresh_functools, without_numpy
 
+T = TypeVar("T")
 GIVEN_NAMES = {"Random": Random, "Rates": Rates, "Row": Row}
 # A level of memoised recursion can be three calls.
 _DEEPEST = 3000
@@ -38,7 +39,7 @@ class Program(KeptInPlace):
 
     def __init__(self, source: str, draw: Random, *, at_once: bool = True) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST))
-        self.source: Source = self.guard(Source)(source)
+        self.source = self.guard(Source)(source)
         # What `import` gives in place of the real thing.
         self.modules = {"random": seeded_module(draw)}
         self.random = draw_with_methods(draw, self.modules["random"])
@@ -65,11 +66,11 @@ class Program(KeptInPlace):
     def names(self) -> dict[str, Any]:
         return vars(self.module)
 
-    def guard(self, function: Callable[..., Any], line: int | None = None) -> Callable[..., Any]:
+    def guard(self, function: Callable[..., T], line: int | None = None) -> Callable[..., T]:
         """The same function, with a fresh allowance on each call and any error put in one line."""
         line = line or first_line(function)
 
-        def guarded(*arguments: Any) -> Any:
+        def guarded(*arguments: Any) -> T:
             spending.passes = spending.printed = spending.ticks = 0
             try:
                 return function(*arguments)

@@ -99,7 +99,7 @@ class RecordingEnv(Env, Unchanging):
         try:
             self._note_values()
             self._copy_table()
-        except (Exception, Halt) as error:  # No guard is round this look at their table.
+        except (Exception, Halt) as error:  # Their table is read here without a guard.
             if isinstance(ending, RunFinished):
                 ending = explain_error(error)
             del recording.outcomes[len(recording.rows) // self._spelling.actions :]

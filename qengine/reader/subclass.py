@@ -34,11 +34,10 @@ class Subclass(OwnValues):
         return values
 
     def values(self, state: int) -> list[float]:
-        values: list[float] = self._read(state)
-        return values
+        return self._read(state)
 
     def enter(self, world: Environment) -> Environment:
-        surroundings: Environment = self.context.guard(self.own.enter)(world)
+        surroundings = self.context.guard(self.own.enter)(world)
         self.makes_moves = surroundings is world  # A planner walks through the cells instead.
         return surroundings
 
@@ -83,5 +82,4 @@ class Subclass(OwnValues):
         return float(self.context.guard(self.own.value)(state))
 
     def chances(self, state: int) -> Sequence[float] | None:
-        chances: Sequence[float] | None = self.context.guard(self.own.chances)(state)
-        return chances
+        return self.context.guard(self.own.chances)(state)
