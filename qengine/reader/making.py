@@ -1,7 +1,6 @@
 """Makes a learner of a reader's code, whichever form that takes."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import signature
 from typing import Any, cast
@@ -9,31 +8,30 @@ from typing import Any, cast
 from ..agents import REGISTRY, Agent
 from ..rules import Rates, epsilon_greedy, q_learning
 from ..settings import Settings
+from ..table import Diverged, Row
 from ..text.errors import suggest
 from ..text.numbers import write_number
 from ..text.wording import _, plural
 from ..training import RunFinished, RunStopped
 from ..world import Environment, Random
-from .adapters import ReaderAgent, RuleAgent, WholeAgent, checked_choice, checked_rule
-from .binding import Binding, bind
+from .adapters import ReaderAgent, RuleAgent, WholeAgent, checked_choice, checked_rule, ranked_anew
+from .binding import Binding
 from .context import Context
 from .limits import console
-from .mistakes import CodeError
+from .misfits import does_not_fit, loop_does_not_fit, nothing_to_run
+from .mistakes import CodeError, explain_error
 from .own_rates import OwnRates
 from .parts import (
     CHOOSE_ORDER,
-    FOR_MAKING,
-    IF_NEEDED,
     LEARN_ORDER,
     Method,
     Parts,
-    does_not_fit,
+    bind_for_making,
     find_methods,
     find_parts,
+    functions_in,
     is_first_form,
-    loop_does_not_fit,
     methods_of,
-    nothing_to_run,
 )
 from .playback import Playback
 from .program import Enough, first_line
@@ -89,7 +87,8 @@ def _assemble(
         module.insert(0, whole.own)
     else:
         context.on_policy = _is_on_policy(context, parts, names)
-        rule = checked_rule(parts.rule, context) if parts.rule else q_learning
+        copy = ranked_anew if kind else Row.copy
+        rule = checked_rule(parts.rule, context, copy) if parts.rule else q_learning
         if kind:
             own = _learner(context, world, kind, names, rule)
         else:
@@ -97,7 +96,7 @@ def _assemble(
         if parts.rule:
             own.rule = rule
         if (choice := parts.choice or own.choose) is not epsilon_greedy:
-            own.choose = checked_choice(choice, context)
+            own.choose = checked_choice(choice, context, copy)
         own.on_policy = context.on_policy = own.on_policy or context.on_policy
         if kind:
             agent = Subclass(context, own)
@@ -130,14 +129,14 @@ def _learner(
     wanted = {name: wiring[name] for name in signature(kind).parameters if name in wiring}
     algorithm = replace(REGISTRY[like], learner=lambda *given: kind(*given, **wanted))
     create = context.guard(algorithm.create, first_line(vars(kind).get("__init__")))
-    return cast(Agent, create(world, context.settings, context.random))
+    return create(world, context.settings, context.random)
 
 
 def _whole_agent(context: Context, parts: Parts, names: Mapping[str, Any]) -> WholeAgent:
     kind = parts.agent_class
     if kind is None:
         assert context.program
-        choose, learn = find_methods({n: value for n, value in names.items() if first_line(value)})
+        choose, learn = find_methods(functions_in(names))
         assert choose and learn
         return WholeAgent(context, context.program.module, choose, learn)
     methods = methods_of(kind)
@@ -156,7 +155,7 @@ def _whole_agent(context: Context, parts: Parts, names: Mapping[str, Any]) -> Wh
 
 def _construct(context: Context, kind: type, more: Mapping[str, object]) -> Any:
     """`__init__` asks for what it needs by name."""
-    binding = bind(kind, FOR_MAKING, IF_NEEDED)
+    binding = bind_for_making(kind)
     parameters, offered = signature(kind).parameters, context.offered
     if set(binding.unknown) - set(more):
         raise does_not_fit(kind)
@@ -180,21 +179,21 @@ def _recorded(context: Context, parts: Parts) -> ReaderAgent:
     assert loop
     if parts.agent_class:
         loop = getattr(_construct(context, parts.agent_class, {}), loop.__name__)
-    binding = bind(loop, FOR_MAKING, IF_NEEDED)
+    binding = bind_for_making(loop)
     if binding.unknown:
         raise loop_does_not_fit(loop, binding.unknown)
-    run = context.guard(lambda: binding.apply(loop, context.offered), first_line(loop))
-    return _playback(context, loop.__name__, *_until_it_stops(run))
+    run = context.guard(binding.caller(loop), first_line(loop))
+    return _playback(context, loop.__name__, *_until_it_stops(lambda: run(context.offered)))
 
 
-def _until_it_stops(run: Any) -> tuple[RunStopped | None, object]:
+def _until_it_stops(run: Callable[[], object]) -> tuple[RunStopped | None, object]:
     """Why it stopped, unless it came to its own end, and what it returned."""
-    with suppress(Enough):
-        try:
-            return None, run()
-        except CodeError as error:
-            return error, None
-    return RunFinished(_("The lab records no more of one loop than this.")), None
+    try:
+        return None, run()
+    except (CodeError, Diverged) as error:
+        return explain_error(error), None
+    except Enough:
+        return RunFinished(_("The lab records no more of one loop than this.")), None
 
 
 def _playback(context: Context, name: str, ending: RunStopped | None, returned: object) -> Playback:
@@ -216,7 +215,10 @@ def _playback(context: Context, name: str, ending: RunStopped | None, returned: 
         len(env.recording.rates),
         name=name,
     )
-    agent = Playback(context, env.finish(returned, ending or RunFinished(done), not ending))
+    recording = env.finish(returned, ending or RunFinished(done), not ending)
+    if not recording.outcomes:  # Its values could not be read after the very first step.
+        raise recording.ending
+    agent = Playback(context, recording)
     agent.using = _("The lab is running your {names}.", names=name)
     return agent
 

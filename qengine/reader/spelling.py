@@ -28,14 +28,24 @@ class Count(int):
         return range(self).index(item)
 
 
+def action_number(answer: Any, actions: int) -> int | None:
+    """Any whole number will do, numpy's too, if there is such an action."""
+    try:
+        action = operator.index(answer)
+    except TypeError:
+        return None
+    return action if 0 <= action < actions and not isinstance(answer, bool) else None
+
+
 class Spelling:
     def __init__(self, world: Environment, by_cell: bool) -> None:
         self.states, self.actions, self.by_cell = world.states, world.actions, by_cell
         self.width = world.width if isinstance(world, GridWorld) else world.states
         self.height = self.states // self.width
-        # The code's own word for each action, and the action in each column of its table.
+        # The code's own word for each action.
         self.words: list[Any] = list(range(self.actions))
-        self.columns = list(range(self.actions))
+        # The action in each column of its table, once it turns out to have an order of its own.
+        self.columns: list[int] = []
         self._listed: list[int] = []
 
     def state(self, state: int) -> Any:
@@ -43,17 +53,15 @@ class Spelling:
 
     def number(self, word: Any) -> int | None:
         """The action that this stands for, if any."""
+        if type(word) is int:  # The usual case, before the slower tests.
+            return word if 0 <= word < self.actions else None
         if isinstance(word, Enum) and not isinstance(word, int):
             word = word.name
         if isinstance(word, str):
             return _BY_NAME.get(word.lower())
         if isinstance(word, tuple):
             return next((a for offset, a in _BY_OFFSET.items() if offset == word), None)
-        try:
-            action = operator.index(word)
-        except TypeError:
-            return None
-        return action if 0 <= action < self.actions and not isinstance(word, bool) else None
+        return action_number(word, self.actions)
 
     def hear(self, word: Any) -> int | None:
         """Like `number`, for an action that the code chose. It is then spoken to in its words."""
