@@ -65,7 +65,7 @@ class UpperBound:
 
 def _by_arrow(texts: list[str]) -> Line:
     pairs = zip("↑→↓←", texts, strict=False)
-    return Line(" ".join(f"{arrow}\N{NO-BREAK SPACE}{text}" for arrow, text in pairs))
+    return Line(", ".join(f"{arrow}\N{NO-BREAK SPACE}{text}" for arrow, text in pairs))
 
 
 EXPLORERS: dict[str, Callable[[], Explorer]] = {"softmax": ByChance, "ucb": UpperBound}

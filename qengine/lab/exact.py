@@ -5,7 +5,7 @@ from math import nan
 from typing import NamedTuple
 
 from ..agents import algorithm_of
-from ..experiments.values import Values, by_cell, exact_values, rms_error
+from ..experiments.values import Values, by_cell, exact_values, fixed_policy, rms_error
 from ..planning.evaluation import Work
 from ..planning.greedy import greedy_value, largest_error
 from ..planning.optimum import NoOptimum, QTable, plan
@@ -64,8 +64,7 @@ class Solver:
         self._scoring: Work[None] | None = None
 
     def answers(self, world: GridWorld, settings: Settings) -> ExactAnswers:
-        policy = settings.policy if algorithm_of(settings).evaluates_policy else None
-        question = _Question(world, settings.gamma, policy)
+        question = _Question(world, settings.gamma, fixed_policy(settings))
         # The latest to be asked for goes last, and the first is forgotten.
         answers = self._answers.pop(question, None) or ExactAnswers(world, settings)
         self._answers = dict([*self._answers.items(), (question, answers)][-_ANSWERS_KEPT:])

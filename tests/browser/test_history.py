@@ -230,29 +230,31 @@ def test_a_double_tap_on_play_presses_nothing_else(phone):
     assert phone.evaluate("clicks") == 1
 
 
-def test_a_reload_starts_from_the_browsers_checkpoint(page):
+@pytest.mark.parametrize(("seed", "lost"), [(4, "latest"), (5, "whole")])
+def test_a_reload_starts_from_either_of_the_browsers_checkpoints(page, seed, lost):
     """Replaying would show frames on the way, and a checkpoint is there at the first one."""
-    before = follow_link(page, "world=slippery&seed=4&changes=900:gamma:0.5&steps=1500000")
+    before = follow_link(page, f"world=slippery&seed={seed}&changes=900:gamma:0.5&steps=600000")
     page.evaluate(
-        """async () => {
-          const isStored = () => new Promise((found) => {
-            indexedDB.open("qlab-runs").onsuccess = ({ target: { result } }) => {
-              const keys = result.transaction("archives").objectStore("archives").getAllKeys();
-              keys.onsuccess = () => found(keys.result.some((key) => /^whole.*seed=4/.test(key)));
-            };
-          });
-          for (let tries = 0; tries < 60; tries++) {
-            await new Promise((go) => setTimeout(go, 500));
-            if (await isStored()) return;
+        """async ([seed, lost]) => {
+          const done = (asked) => new Promise((go) => asked.onsuccess = () => go(asked.result));
+          const base = await done(indexedDB.open("qlab-runs"));
+          const store = () => base.transaction("archives", "readwrite").objectStore("archives");
+          const find = async (kind) => (await done(store().getAllKeys()))
+            .find((key) => key.startsWith(kind) && key.includes(`seed=${seed}`));
+          for (let tries = 0; tries < 150 && !await find("whole"); tries++) {
+            await new Promise((go) => setTimeout(go, 200));
           }
-        }"""
+          const key = await find(lost);
+          await done(store().delete(key));
+        }""",
+        [seed, lost],
     )
     page.add_init_script(
         """new MutationObserver(() => window.firstShown ??= window.qlab?.state().total_steps)
           .observe(document, { subtree: true, attributeFilter: ["data-engine"] })"""
     )
     reload(page)
-    assert page.evaluate("firstShown") == 1_500_000
+    assert page.evaluate("firstShown") == 600_000
     assert wait_for(page, "true")["q"] == before["q"]
 
 

@@ -33,19 +33,6 @@ export function fixedFormat(decimals: number, largest: number): (value: number) 
   };
 }
 
-/** At most about five characters, for a grid cell. */
-export function formatBrief(value: number): string {
-  const size = Math.abs(value);
-  if (size < 0.0005) return size ? "≈0" : "0";
-  if (size < 0.0095) return value.toFixed(3).replace("-", "−");
-  if (size >= 9999.5) return (brief ??= compactFormat()).format(value).replace("-", "−");
-  const decimals = Number.isInteger(value) || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
-  return value.toFixed(decimals).replace("-", "−");
-}
-
-let brief: Intl.NumberFormat | undefined;
-const compactFormat = () => new Intl.NumberFormat("en", { notation: "compact" });
-
 /** The numbers that the engine packed as base64. */
 export function unpack(packed: string): Float64Array {
   const text = atob(packed);
