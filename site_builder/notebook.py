@@ -29,7 +29,7 @@ _WIDEST = 820
 
 
 def picture(shown: Showable) -> str:
-    """As `qlab figure` and `qlab compare --figure` draw it."""
+    """As `qlab figure` and `qlab compare --svg` draw it."""
     if isinstance(shown, Results):
         return chart_file(build_view(shown, shown.comparison.measure))
     if isinstance(shown, GridWorld):

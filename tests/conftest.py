@@ -43,7 +43,7 @@ def no_course():
 def built_page(tmp_path_factory):
     """The path of the bundled lesson's index.html, built once for all tests and workers."""
     from site_builder.build import build
-    from site_builder.content.project import bundled_content
+    from site_builder.support.locations import bundled_content
 
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:

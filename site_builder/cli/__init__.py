@@ -37,9 +37,8 @@ def _print_version(wanted: bool) -> None:
         from site_builder.support.files import read_text
         from site_builder.support.locations import PROJECT_FILES
 
-        print(
-            "qlab", tomllib.loads(read_text(PROJECT_FILES / "pyproject.toml"))["project"]["version"]
-        )
+        project = tomllib.loads(read_text(PROJECT_FILES / "pyproject.toml"))["project"]
+        print("qlab", project["version"])
         raise typer.Exit
 
 

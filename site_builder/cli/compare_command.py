@@ -12,6 +12,7 @@ from site_builder.cli.options import ContentOption, author_worlds
 from site_builder.support.errors import BuildError
 from site_builder.support.files import read_text, write_atomically
 from site_builder.support.locations import find_content
+from site_builder.support.progress import counting
 
 if TYPE_CHECKING:
     from qengine.compare import Comparison, Results
@@ -103,9 +104,6 @@ def _check_code(comparison: "Comparison", own: list[str], allowed: bool) -> None
 
 
 def _run(comparison: "Comparison", workers: int | None, own: list[str]) -> "Results":
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from site_builder.support.parallel_runs import run_comparison
 
     apart = {}
@@ -113,13 +111,8 @@ def _run(comparison: "Comparison", workers: int | None, own: list[str]) -> "Resu
         from site_builder.confinement.compared_runs import confined_runs
 
         apart = dict.fromkeys(foreign, confined_runs)
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Runs", total=comparison.run_count)
-        return run_comparison(comparison, workers, lambda: bar.advance(task), apart=apart)
+    with counting("Runs", comparison.run_count) as advance:
+        return run_comparison(comparison, workers, advance, apart=apart)
 
 
 def _draw(results: "Results", path: Path, content: Path | None) -> None:

@@ -11,6 +11,7 @@ from site_builder.cli.options import ContentOption
 from site_builder.support.errors import BuildError
 from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
+from site_builder.support.progress import counting
 
 # Each one may hold half a gigabyte.
 _MOST_WORKERS_UNASKED = 4
@@ -41,9 +42,6 @@ def grade(
 
     Example: qlab grade submissions.zip --out week-1.csv
     """
-    from rich.console import Console
-    from rich.progress import Progress
-
     from site_builder.confinement import printable
     from site_builder.content.project import load_project
     from site_builder.grading.collecting import collect
@@ -61,11 +59,9 @@ def grade(
         raise BuildError("There is no handed-in file here", folder, hint=hint)
     marker = Marker(load_project(course), pile, homework)
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Marking", total=len(marker.submissions))
-        workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS_UNASKED)
-        rows = marker.rows(seconds, workers, lambda: bar.advance(task))
+    workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS_UNASKED)
+    with counting("Marking", len(marker.submissions)) as advance:
+        rows = marker.rows(seconds, workers, advance)
     write_atomically(out, as_csv(rows, marker.worth).encode())
 
     remarks = [f"{row.file}: {note}" for row in rows for note in row.notes]

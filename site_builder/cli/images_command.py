@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from site_builder.cli.options import ContentOption
+from site_builder.cli.options import ContentOption, own_content
 from site_builder.support.errors import BuildError, BuildErrors, check_each, short_path
 from site_builder.support.files import write_atomically
-from site_builder.support.locations import find_content
 
 if TYPE_CHECKING:
     from site_builder.markdown.local_files import RemoteImage
@@ -23,9 +22,7 @@ def images(content: ContentOption = None) -> None:
     from site_builder.build import render_content
     from site_builder.markdown.local_files import RemoteImage
 
-    folder = find_content(content)
-    if not folder:
-        raise BuildError("There is no content folder here", hint="Make one with: qlab init DIR")
+    folder = own_content(content)
     mistakes: list[BuildError] = []
     try:
         render_content(folder)

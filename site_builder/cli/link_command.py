@@ -51,10 +51,8 @@ def link(
     if not page:
         if qr:
             raise BuildError("A QR code needs the page's address", hint=_GIVE_ADDRESS)
-        print(
-            f"The page's address is unknown, so this says index.html. {_GIVE_ADDRESS}",
-            file=sys.stderr,
-        )
+        message = "The page's address is unknown, so this says index.html."
+        print(message, _GIVE_ADDRESS, file=sys.stderr)
         page, address = "index.html", f"index.html{address}"
     if qr:
         _write_qr_code(address, qr)
@@ -87,10 +85,9 @@ def _page_address(url: str, words: list[str], content: Path | None) -> str:
     """From the option, else from a link among the arguments, else from site.toml."""
     url = url.strip() or next((word for word in words if re.match("https?://", word)), "")
     if not url and (folder := find_content(content)):
-        from site_builder.content.site import Site
-        from site_builder.content.toml_file import load_toml
+        from site_builder.content.site import load_site
 
-        url = load_toml(folder / "site.toml", Site).value.url
+        url = load_site(folder).value.url
     if url and not re.match(r"(https?|file)://\S", url):
         raise BuildError(f'"{url}" is not a whole address', hint="Start it with https://.")
     return _in_ascii(url.partition("#")[0])

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from site_builder.support.errors import BuildError
 from site_builder.support.files import whatever_its_case
 from site_builder.support.locations import bundled_content, find_content
 
@@ -21,6 +22,12 @@ def content_or_bundled(content: Path | None) -> Path:
     message = "There is no content folder here, so this is the bundled lesson."
     print(message, "Make your own with: qlab init DIR", file=sys.stderr)
     return bundled_content()
+
+
+def own_content(content: Path | None) -> Path:
+    if folder := find_content(content):
+        return folder
+    raise BuildError("There is no content folder here", hint="Make one with: qlab init DIR")
 
 
 def author_worlds(content: Path | None) -> dict[str, dict[str, str]]:

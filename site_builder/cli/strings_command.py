@@ -1,9 +1,7 @@
 """qlab strings."""
 
-from site_builder.cli.options import ContentOption
-from site_builder.support.errors import BuildError
+from site_builder.cli.options import ContentOption, own_content
 from site_builder.support.files import write_atomically
-from site_builder.support.locations import find_content
 
 
 def strings(content: ContentOption = None) -> None:
@@ -16,9 +14,7 @@ def strings(content: ContentOption = None) -> None:
     from site_builder.content.site import load_site
     from site_builder.content.strings import is_written, read_strings, translation_template
 
-    folder = find_content(content)
-    if not folder:
-        raise BuildError("There is no content folder here", hint="Make one with: qlab init DIR")
+    folder = own_content(content)
     file, language = read_strings(folder), load_site(folder).value.language
     write_atomically(file.path, translation_template(file.value, language).encode())
     texts = read_strings(folder).value.values()

@@ -15,7 +15,7 @@ class Inputs:
     """Watching the folder would miss files that it links to, or names as ../images/a.png."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._spellings = folder, (folder, folder.resolve())
         self._states: dict[Path, object] = {}
         self._is_noting = False
         sys.addaudithook(self._hear)
@@ -44,9 +44,7 @@ class Inputs:
         if not self._is_noting or event not in _READS or not isinstance(arguments[0], str | Path):
             return
         path = Path(arguments[0])
-        is_authors = path.is_relative_to(self._folder) or path.is_relative_to(
-            self._folder.resolve()
-        )
+        is_authors = any(map(path.is_relative_to, self._spellings))
         if is_authors and path not in self._states:
             self._states[path] = None  # Listing a folder comes back here.
             self._states[path] = _state(path)

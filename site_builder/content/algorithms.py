@@ -7,10 +7,9 @@ from pathlib import Path
 
 from qengine.agents.course import CourseError, use_course
 from qengine.experiments.trying import try_course
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key
 from site_builder.support.errors import BuildError, Place, check_each
 from site_builder.support.files import is_left_out, read_text, whatever_its_case
-from site_builder.support.locations import ENGINE
 
 TRIAL_SECONDS = 30
 
@@ -28,7 +27,7 @@ def load_algorithms(folder: Path, title: str, in_page: bool = True) -> None:
         if in_page:
             _check_imports(path, source)
         try:
-            key = [fingerprint(ENGINE), path.stem, source]
+            key = [engine_key(), path.stem, source]
             cached("algorithms", key, lambda: _try_out(path.stem, source))
             use_course(title, sound | {path.stem: source})  # It may clash with an earlier one.
         except CourseError as error:
@@ -52,14 +51,13 @@ def _check_imports(path: Path, source: str) -> None:
     except (SyntaxError, ValueError):
         return  # Running the file says where.
 
+    hint = f"Keep the algorithm in one file, with qengine and {', '.join(READER_MODULES)}."
+
     def check(node: ast.Import | ast.ImportFrom) -> None:
         is_plain = isinstance(node, ast.Import)
         names = [each.name for each in node.names] if is_plain else [getattr(node, "module", "")]
         for name in names:
             if name == "qengine.gym" or not ships((name or ".").partition(".")[0]):
-                hint = (
-                    f"Keep the algorithm in one file, with qengine and {', '.join(READER_MODULES)}."
-                )
                 raise Place(path, node.lineno).error(f"The page cannot import {name or '.'}", hint)
 
     check_each((node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)), check)

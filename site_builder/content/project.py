@@ -25,9 +25,7 @@ from site_builder.support.cache import cache_folder, fingerprint
 from site_builder.support.errors import BuildError, Mistakes, Place, warn
 from site_builder.support.files import whatever_its_case
 from site_builder.support.icons import icon
-from site_builder.support.locations import TEMPLATES, bundled_content
-
-__all__ = ["Contribution", "Project", "bundled_content", "load_project"]
+from site_builder.support.locations import TEMPLATES
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,6 @@ class Project:
     markdown: Markdown
     logo: str = ""
     stylesheet: str = ""
-
-    warn = staticmethod(warn)
 
     def render(self, template: str, /, **values: object) -> Markup:
         return Markup(self.templates.get_template(template).render(values))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from site_builder.content.toml_file import Table, TomlFile, load_toml
+from site_builder.content.toml_file import ONE_OR_MORE, Table, TomlFile, load_toml
 from site_builder.support.errors import suggest
 from site_builder.support.locations import PACKAGE
 
@@ -30,7 +30,7 @@ Language = Annotated[
     BeforeValidator(lambda tag: tag.replace("_", "-") if isinstance(tag, str) else tag),
     _matching(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", 'Give a code such as "de" or "pt-BR"'),
 ]
-Names = Annotated[list[Text], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
+Names = Annotated[list[Text], ONE_OR_MORE]
 
 
 def _known_colour(name: str) -> str:

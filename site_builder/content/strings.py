@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from qengine.text.errors import closest
 from qengine.text.wording import PLURAL_RULE
 from site_builder.content.interface_texts import Texts, interface_texts, known_texts
 from site_builder.content.site import load_site
 from site_builder.content.toml_file import TomlFile, load_toml
-from site_builder.support.errors import Place, check_each
+from site_builder.support.errors import Place, check_each, suggest
 
 Translation = str | dict[str, str]
 """One text, or one for each of the language's plural forms."""
@@ -35,9 +34,8 @@ def plural_forms(language: str) -> dict[str, list[int]]:
     forms: dict[str, list[int]] = {name: [] for name in ("zero", "one", "two", "few", "many")}
     for count in range(200):
         forms.setdefault(rule(count), []).append(count)
-    return {name: counts for name, counts in forms.items() if counts} | {
-        "other": forms.get("other", [])
-    }
+    other = forms.pop("other", [])
+    return {name: counts for name, counts in forms.items() if counts} | {"other": other}
 
 
 def load_translations(
@@ -53,12 +51,12 @@ def load_translations(
     def entries(key: str) -> dict[str, str]:
         place, (english, text) = file.place(key), _with_braces(key, file.value[key], known)
         if english not in known:
-            match = closest(english, sorted(known))
-            hint = f'Did you mean "{match}"?' if match else "Run qlab strings to see those in use."
+            hint = suggest(english, sorted(known), "Run qlab strings to see those in use.")
             warn(place, f'The interface has no text "{english}". {hint}')
             return {}
         if isinstance(text, str):
-            return {english: _checked(english, text, place)}
+            _check_placeholders(english, text, place)
+            return {english: text}
         if known[english] is None:
             raise place.error("This text has no plural forms", 'Give one text in "quotes".')
         return _plural_entries(english, text, forms, place)
@@ -91,16 +89,17 @@ def _plural_entries(
             raise place.error(f'The plural form "{name}" is missing', hint)
         if text.strip():
             # "One step" may spell its number out, unless the form also serves 21.
-            optional = {"{count}"} if len(counts) == 1 else set()
-            entries[english] = entries[f"{english}#{number}"] = _checked(
-                english, text, place, optional
-            )
+            optional = ["{count}"] if len(counts) == 1 else []
+            _check_placeholders(english, text, place, optional)
+            entries[english] = entries[f"{english}#{number}"] = text
         for count in counts:
             rule[count] = str(number)
     return entries | {PLURAL_RULE: "".join(rule)}
 
 
-def _checked(english: str, text: str, place: Place, optional: set[str] | None = None) -> str:
+def _check_placeholders(
+    english: str, text: str, place: Place, optional: Iterable[str] = ()
+) -> None:
     placeholder = re.compile(r"\{[^{}]*\}")
     expected, found = set(placeholder.findall(english)), set(placeholder.findall(text))
     hint = f"Use exactly {', '.join(sorted(expected))}." if expected else "This text has none."
@@ -108,9 +107,8 @@ def _checked(english: str, text: str, place: Place, optional: set[str] | None = 
         raise place.error("A placeholder's brace has no partner", hint)
     if unknown := found - expected:
         raise place.error(f"Unknown placeholder {min(unknown)}", hint)
-    if missing := expected - found - (optional or set()):
+    if missing := expected - found - set(optional):
         raise place.error(f"The translation lacks {min(missing)}", hint)
-    return text
 
 
 def translation_template(written: dict[str, Translation], language: str = "en") -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from qengine.text.errors import closest
@@ -42,6 +42,14 @@ class Table(BaseModel):
     """The base of every content schema: an unknown key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+
+
+def split_words(text: str) -> list[str]:
+    """Settings as people type them, perhaps with commas between them or spaces around =."""
+    return [word.rstrip(",;") for word in re.sub(r"\s*=\s*", "=", text).split()]
 
 
 @dataclass(frozen=True)
@@ -92,9 +100,8 @@ def _refuse_swallowed_tex(source: str, path: Path) -> None:
         found = (match for pattern in patterns for match in pattern.finditer(text) if match[1])
         if text.startswith('"') and (match := next(found, None)):
             message = f"Between double quotes, TOML takes the start of {match[1]} for an escape"
-            raise BuildError(
-                message, path, line + text.count("\n", 0, match.start()), _SINGLE_QUOTES
-            )
+            place = Place(path, line).below(text.count("\n", 0, match.start()))
+            raise place.error(message, _SINGLE_QUOTES)
 
 
 def _written_part(keys: KeyPath, lines: dict[KeyPath, int]) -> KeyPath:

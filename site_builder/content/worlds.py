@@ -38,13 +38,11 @@ def _checked_settings(file: TomlFile[dict[str, dict[str, Any]]], name: str) -> d
 
     def add(typed_key: str) -> None:
         place, value = file.place(name, typed_key), file.value[name][typed_key]
-        try:
+        with place.blamed():
             key = setting_key(typed_key, also=ABOUT_KEYS)
             text = (
                 _one_line(key, value) if key in ABOUT_KEYS else write_value(parse_value(key, value))
             )
-        except LabError as error:
-            raise place.error(str(error)) from None
         if key == "world":
             raise place.error("A world cannot name another", "Give it a map instead.")
         if key in settings:

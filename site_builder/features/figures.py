@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from qengine import LabError
-from site_builder.content.site import Site
-from site_builder.content.toml_file import load_toml
+from site_builder.content.site import load_site
 from site_builder.support.cache import cached, digest, fingerprint
 from site_builder.support.toolchain import WEB, run_script, toolchain_key
 
@@ -53,18 +53,23 @@ def render_figures(
 ) -> list[str]:
     """SVG for each request. It follows the page's theme, or with `colours` it is a file of its
     own, which has a title and a legend and takes the size that suits it."""
-    payload = {"requests": list(requests), "strings": dict(strings or {}), "colours": colours}
-    sources = fingerprint(WEB / "draw", WEB / "ui", WEB / "build")
-    figures: list[str] = cached(
-        "figures",
-        [payload, sources, toolchain_key()],
-        lambda: run_script("build/figures.ts", {**payload, "id": f"f{digest([payload])[:8]}"}),
-    )
-    return figures
+    return drawn_by("build/figures.ts", requests=requests, strings=strings or {}, colours=colours)
+
+
+def drawn_by(script: str, **request: object) -> list[str]:
+    """A drawing script's SVG. Its ids are those of no other drawing on the page."""
+    name = digest([request])
+    request["id"] = f"f{name[:8]}"
+    return cached("figures", [name, _drawing_key()], lambda: run_script(script, request))
+
+
+@cache
+def _drawing_key() -> str:
+    return digest([toolchain_key(), fingerprint(WEB / "draw", WEB / "ui", WEB / "build")])
 
 
 def light_colours(folder: Path | None = None) -> dict[str, str]:
     """The light theme, as the course in `folder` has it."""
     light = (WEB / "styles" / "tokens.css").read_text(encoding="utf-8").partition("@media")[0]
-    own = load_toml(folder / "site.toml", Site).value.colours.light if folder else {}
+    own = load_site(folder).value.colours.light if folder else {}
     return dict(re.findall(r"--([\w-]+): (#\w+);", light)) | own

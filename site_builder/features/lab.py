@@ -20,7 +20,7 @@ _RECORDED_STEPS = 60
 
 def contribute(project: Project) -> Contribution:
     menus = project.site.lab
-    world = menus.world or next(iter(menus.worlds), Settings.world)
+    world = menus.world or Settings.world
     algo = next(iter(menus.algorithms), Settings.algo)
     opening = f"world={world}&algo={algo}&{_OPENING}"
     first, changes = record_steps(opening, _RECORDED_STEPS, project.worlds)

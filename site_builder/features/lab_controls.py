@@ -14,7 +14,7 @@ _KINDS = {
     "prediction": translatable("Learn a policy's values"),
     "planner": translatable("Plan from the map"),
 }
-_SHARED_SLIDERS = ("alpha", "learning_rate", "gamma", "epsilon", "temperature", "ucb_c")
+SHARED_SLIDERS = ("alpha", "learning_rate", "gamma", "epsilon", "temperature", "ucb_c")
 # An algorithm's own numbers get sliders too, except for these, which are seldom touched.
 _FINE_PRINT = ("buffer", "batch", "target_sync", "theta", "eval_sweeps")
 # Where only the low end of a range is of use. The box beside the slider takes all of it.
@@ -68,7 +68,7 @@ def sliders() -> dict[str, tuple[float, float, float]]:
     """For each setting that has one: its least value, its greatest, and its step."""
     own = [key for each in REGISTRY.values() for key in each.own if key not in _FINE_PRINT]
     ranges = {}
-    for key in [*_SHARED_SLIDERS, *own]:
+    for key in [*SHARED_SLIDERS, *own]:
         spec = SPECS[key]
         if spec.kind != "text" and key not in WITHOUT_CONTROL:
             high = _SLIDER_ENDS.get(key, spec.high)

@@ -76,13 +76,10 @@ def _text_of(file: Path, keeps_title: bool) -> str:
     text = _SPECIAL_SPACE.sub(r"\1 ", read_text(file))
     if not (front := _FRONT_MATTER.match(text)):
         return text
-    rest, title = (
-        text[front.end() :],
-        re.search(r"(?m)^title: *([\"']?)([^>|\s].*?)\1 *$", front[0]),
-    )
-    heading = (
-        f"# {title[2]}" if title and keeps_title and not rest.lstrip().startswith("# ") else ""
-    )
+    rest = text[front.end() :]
+    title = re.search(r"(?m)^title: *([\"']?)([^>|\s].*?)\1 *$", front[0])
+    needs_heading = keeps_title and not rest.lstrip().startswith("# ")
+    heading = f"# {title[2]}" if title and needs_heading else ""
     return heading + "\n" * front[0].count("\n") + rest
 
 

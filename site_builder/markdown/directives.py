@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from qengine.text.errors import LabError
 from site_builder.markdown.callouts import KINDS
 from site_builder.support.errors import BuildError, Place, suggest
 
@@ -118,13 +117,10 @@ class Registry:
         if call.name not in known:
             raise call.error(f'Unknown directive "{call.name}"', self._hint(call.name, inline))
         try:
-            return known[call.name].render(call)
-        except (LabError, BuildError) as error:
+            with call.place.blamed():
+                return known[call.name].render(call)
+        except BuildError:
             self.failed.add(call.name)
-            if isinstance(error, LabError):
-                raise call.error(str(error)) from None
-            if error.file is None:
-                raise call.error(error.message, error.hint) from None
             raise
 
     def _hint(self, name: str, inline: bool) -> str:

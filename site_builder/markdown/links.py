@@ -5,7 +5,6 @@ from pathlib import Path, PurePosixPath
 
 from markupsafe import Markup
 
-from qengine.text.errors import closest
 from site_builder.markdown.anchors import Anchors, github_id
 from site_builder.markdown.local_files import MAX_FILE_MB, REMOTE, Attachment, file_name, find_file
 from site_builder.markdown.videos import host_of, video_card, watching_address
@@ -66,12 +65,8 @@ class Links:
         path, folder = find_file(name, place), place.file.parent
         # Only what the author put among the content is published.
         if not path or ".." in path.relative_to(folder).parts:
-            match = closest(name, (each.name for each in sorted(folder.iterdir())))
-            fix = (
-                f'Did you mean "{match}"?'
-                if match
-                else "Put it in the content folder to attach it."
-            )
+            names = (each.name for each in sorted(folder.iterdir()))
+            fix = suggest(name, names, "Put it in the content folder to attach it.")
             self._warn(place, f'"{name}" is not part of the page. {fix}')
             return None
         if path.suffix.lower() == ".toml":

@@ -9,8 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from qengine.text.errors import closest
-from site_builder.support.errors import BuildError, Place
+from site_builder.support.errors import BuildError, Place, suggest
 
 MEDIA_TYPES = {
     ".apng": "image/apng",
@@ -109,6 +108,5 @@ def _copy_of(address: str, place: Place) -> Path:
 
 def _hint(name: str, folder: Path) -> str:
     images = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in MEDIA_TYPES)
-    images = (path for path in images if path.is_file())
-    match = closest(name, (path.relative_to(folder).as_posix() for path in images))
-    return f'Did you mean "{match}"?' if match else "Paths start from the content folder."
+    names = (path.relative_to(folder).as_posix() for path in images if path.is_file())
+    return suggest(name, names, "Paths start from the content folder.")

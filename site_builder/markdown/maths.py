@@ -92,12 +92,8 @@ class Formulas:
         done = len(self._mathml)
         formulas = list(zip(self._numbers, self._places, strict=True))[done:]
         texts = [
-            [
-                self._macros.preamble(each.definitions),
-                self._resolved(each.tex, places),
-                each.display,
-            ]
-            for each, places in formulas
+            [self._macros.preamble(definitions), self._resolved(tex, places), display]
+            for (tex, display, definitions), places in formulas
         ]
         request = {"formulas": texts, "terms": TERMS}
         key = [toolchain_key(), fingerprint(WEB / _SCRIPT), request]

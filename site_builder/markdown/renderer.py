@@ -42,9 +42,8 @@ class Markdown:
         address, _space, title = call.text.partition(" ")
         if not address:
             raise call.error("This video has no address", "Write ::video <address> <title>.")
-        return self.links.video(
-            address, title.strip().removeprefix("title=").strip('"'), call.place
-        )
+        title = title.strip().removeprefix("title=").strip('"')
+        return self.links.video(address, title, call.place)
 
     def register(self, directives: Iterable[Directive]) -> None:
         for directive in directives:
@@ -110,10 +109,7 @@ class Document:
             if token.type == "container_open":
                 bodies.append([])
                 continue
-            opens_top_heading = token.type == "heading_open" and (token.tag, token.level) == (
-                "h1",
-                0,
-            )
+            opens_top_heading = (token.type, token.tag, token.level) == ("heading_open", "h1", 0)
             if marks_chapters and opens_top_heading and not self._raw_html.is_inside_a_tag:
                 bodies[0].append(Token("html_inline", "", 0, content=CHAPTER_START))
                 token.meta["opens_chapter"] = True
@@ -136,9 +132,8 @@ class Document:
         call = Call(token.info, token.content, place, body, token.meta.get("body_text", ""))
         _replace(token, body)  # If the directive fails, its body's links are still checked.
         if callout := token.meta.get("callout"):
-            _replace(
-                token, f"{callout.html(self._page.inline(callout.title or '', place), body)}\n"
-            )
+            title = self._page.inline(callout.title or "", place)
+            _replace(token, f"{callout.html(title, body)}\n")
         elif call.name:
             _replace(token, f"{self._page.registry.run(call, inline=False)}\n")
 
@@ -159,10 +154,8 @@ class Document:
                 box = Markup('<li class="task"><input type="checkbox" disabled{} aria-label="{}"> ')
                 _replace(token, box.format(" checked" * done, _("Done") if done else _("To do")))
             case "footnote_block_open":
-                notes = f'<ol class="footnotes-list" start="{self._page.footnote_count + 1}">'
-                _replace(
-                    token, f'<hr class="footnotes-sep">\n<section class="footnotes">\n{notes}\n'
-                )
+                notes = f'<ol class="footnotes-list" start="{self._page.footnote_count + 1}">\n'
+                _replace(token, f'<hr class="footnotes-sep">\n<section class="footnotes">\n{notes}')
             case "footnote_open" | "footnote_anchor":
                 token.meta["id"] += self._page.footnote_count
 
@@ -207,10 +200,8 @@ class Document:
         explicit = None
         last = children[-1] if children else None
         if last and last.type == "text" and (match := _HEADING_ATTRIBUTES.search(last.content)):
-            explicit, last.content = (
-                read_attributes(match[0]).get("id"),
-                last.content[: match.start()],
-            )
+            explicit = read_attributes(match[0]).get("id")
+            last.content = last.content[: match.start()]
         words = (child for child in children if child.type in ("text", "code_inline", "maths"))
         anchor = self._page.anchors.new_id("".join(w.content for w in words), explicit, place)
         opening.attrSet("id", anchor)

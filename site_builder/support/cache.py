@@ -9,6 +9,7 @@ import re
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -16,7 +17,7 @@ import platformdirs
 
 from site_builder.support.errors import BuildError
 from site_builder.support.files import WriteError, write_atomically
-from site_builder.support.locations import source_files
+from site_builder.support.locations import ENGINE, source_files
 
 T = TypeVar("T")
 
@@ -130,6 +131,12 @@ def fingerprint(*paths: Path) -> str:
         for file in source_files(path) if path.is_dir() else [path]:
             parts += [file.relative_to(path.parent).as_posix(), file.read_bytes()]
     return digest(parts)
+
+
+@cache
+def engine_key() -> str:
+    """Part of the cache key of whatever the engine computes."""
+    return fingerprint(ENGINE)
 
 
 def _root() -> Path:

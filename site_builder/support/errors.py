@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from qengine.text.errors import closest
+from qengine.text.errors import LabError, closest
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -107,6 +107,16 @@ class Place:
     def error(self, message: str, hint: str | None = None) -> BuildError:
         return BuildError(message, self.file, self.line, hint)
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """A mistake in this block that names no place of its own is put down to this one."""
+        try:
+            yield
+        except LabError as error:
+            raise self.error(str(error)) from None
+        except BuildError as error:
+            raise (error if error.file else self.error(error.message, error.hint)) from None
+
 
 def warn(place: Place, message: str) -> None:
     print(f"Warning: {place.error(message)}", file=sys.stderr)
@@ -117,11 +127,11 @@ def short_path(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A hint for an unknown name: the closest known one, or else the list."""
+def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """A hint for an unknown name: the closest known one, or `otherwise`, or else the list."""
     known = list(choices)
     if match := closest(word, known):
         return f'Did you mean "{match}"?'
-    if not known:
-        return "None is defined."
+    if otherwise or not known:
+        return otherwise or "None is defined."
     return f"Choose from: {', '.join(known[:20])}{', ...' if len(known) > 20 else '.'}"

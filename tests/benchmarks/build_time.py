@@ -10,8 +10,8 @@ import time
 import uuid
 from pathlib import Path
 
-from site_builder.content.project import bundled_content
 from site_builder.markdown.article import text_files
+from site_builder.support.locations import bundled_content
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.first_release import ROOT, qlab
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from qengine.training import loop
-from site_builder.content.project import bundled_content
+from site_builder.support.locations import bundled_content
 from tests.browser.reading import ALL_CHAPTERS
 
 DEMOS = {

@@ -15,11 +15,12 @@ from qengine.compare import compare, read_comparison, write_comparison
 from qengine.compare.exports import as_csv
 from qengine.compare.statistics import t_quantile
 from site_builder.build import render_content
-from site_builder.content.project import bundled_content, load_project
+from site_builder.content.project import load_project
 from site_builder.content.toml_file import load_toml
 from site_builder.features.comparisons.measured import Measured
 from site_builder.features.comparisons.schema import Entry
 from site_builder.support.errors import BuildError
+from site_builder.support.locations import bundled_content
 
 SMALL = ("compare=q-learning,sarsa", "world=cliff", "seeds=6", "episodes=60", "1.name=<Q %26 co>")
 DUEL = """

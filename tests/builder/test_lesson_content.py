@@ -10,9 +10,10 @@ import pytest
 
 from qengine.training import run as running
 from site_builder.build import render_content
-from site_builder.content.project import bundled_content, load_project
+from site_builder.content.project import load_project
 from site_builder.features.lesson.demos import Demos
 from site_builder.support.errors import BuildError, Place
+from site_builder.support.locations import bundled_content
 
 
 def lesson_demos():

@@ -12,10 +12,10 @@ import qengine
 from qengine.claims.measures import MEASURES
 from qengine.rules import sarsa
 from site_builder.build import render_content
-from site_builder.content.project import bundled_content
 from site_builder.features.lesson import playing
 from site_builder.features.lesson.demos import Demos, demo_link
 from site_builder.support.errors import BuildError
+from site_builder.support.locations import bundled_content
 
 DEMO = """\
 [greedy]

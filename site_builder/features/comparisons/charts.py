@@ -5,9 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from site_builder.features.figures import light_colours
-from site_builder.support.cache import cached, digest, fingerprint
-from site_builder.support.toolchain import WEB, run_script, toolchain_key
+from site_builder.features.figures import drawn_by, light_colours
 
 # A wide chart scaled down to a phone would have unreadable labels, so there is one for each.
 _SIZES = {"wide": (540, 290), "narrow": (328, 250)}
@@ -16,18 +14,9 @@ _SCRIPT = "build/comparisons.ts"
 
 def draw_charts(view: Mapping[str, object], strings: Mapping[str, str]) -> dict[str, Markup]:
     """Charts for the page, which follow its theme."""
-    charts = _draw(view=view, sizes=list(_SIZES.values()), strings=strings, colours=None)
+    charts = drawn_by(_SCRIPT, view=view, sizes=[*_SIZES.values()], strings=strings, colours=None)
     return dict(zip(_SIZES, map(Markup, charts), strict=True))
 
 
 def chart_file(view: Mapping[str, object], folder: Path | None = None) -> str:
-    return _draw(view=view, sizes=[], strings={}, colours=light_colours(folder))[0]
-
-
-def _draw(**payload: object) -> list[str]:
-    sources = fingerprint(WEB / "draw", WEB / "ui", WEB / "build")
-    payload["id"] = f"clip-{digest([payload])[:8]}"
-    charts: list[str] = cached(
-        "figures", [payload, sources, toolchain_key()], lambda: run_script(_SCRIPT, payload)
-    )
-    return charts
+    return drawn_by(_SCRIPT, view=view, sizes=[], strings={}, colours=light_colours(folder))[0]

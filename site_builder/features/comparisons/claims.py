@@ -3,7 +3,6 @@
 from qengine.compare.reference import reference
 from qengine.compare.statistics import Estimate
 from qengine.compare.verdicts import failure_notes
-from qengine.text.errors import LabError
 from qengine.text.numbers import format_number
 from site_builder.features.comparisons.measured import Measured
 from site_builder.features.comparisons.schema import Claim, Quantity
@@ -12,13 +11,8 @@ from site_builder.support.errors import BuildError, check_each
 
 def check_claims(measured: Measured) -> None:
     def check(index: int) -> None:
-        place = measured.file.place(measured.name, "claims", index)
-        try:
+        with measured.file.place(measured.name, "claims", index).blamed():
             _check(measured, measured.entry.claims[index])
-        except LabError as error:
-            raise place.error(str(error)) from None
-        except BuildError as error:
-            raise place.error(error.message, error.hint) from None
 
     check_each(range(len(measured.entry.claims)), check)
 

@@ -7,8 +7,8 @@ from qengine.compare.plan import MAX_SETUPS
 from qengine.compare.sweep import sweepable
 from qengine.settings import SPECS
 from qengine.spec import Spec
+from site_builder.features.lab_controls import SHARED_SLIDERS
 
-_FIRST_KEYS = ("alpha", "learning_rate", "gamma", "epsilon", "temperature", "ucb_c")
 _OWN_CONTROLS = ("world", "algo", "code", "code_version")
 # Values to start a sweep from, where ten even steps up to 1 would say little.
 _SUGGESTED = {
@@ -35,7 +35,7 @@ _SUGGESTED = {
 
 def form_context() -> dict[str, object]:
     own = [key for algorithm in REGISTRY.values() for key in list(algorithm.own)[:2]]
-    first = [key for key in dict.fromkeys([*_FIRST_KEYS, *own]) if key not in _OWN_CONTROLS]
+    first = [key for key in dict.fromkeys([*SHARED_SLIDERS, *own]) if key not in _OWN_CONTROLS]
     return {
         "most_setups": MAX_SETUPS,
         "first_keys": first,

@@ -1,10 +1,8 @@
 """A comparison of comparisons.toml: planned from the file, and run once for each engine."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
-import qengine
 from qengine.agents.applying import check_typed
 from qengine.agents.course import course, is_of_course
 from qengine.compare import Comparison, Results, write_comparison
@@ -18,7 +16,7 @@ from qengine.text.numbers import parse_number
 from site_builder.content.project import Project
 from site_builder.content.toml_file import TomlFile
 from site_builder.features.comparisons.schema import Entry
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key
 from site_builder.support.errors import BuildError, suggest
 from site_builder.support.parallel_runs import run_comparison
 from site_builder.support.progress import step
@@ -45,11 +43,10 @@ class Measured:
         }
         for number, (setup, values) in enumerate(self.entry.setups.items(), 1):
             given |= {f"{number}.{k}": (v, ("setups", setup, k)) for k, v in values.items()}
+        typed = {key: value for key, (value, _) in given.items()}
         try:
-            comparison = comparison_from({k: v for k, (v, _) in given.items()}, self.project.worlds)
-            check_typed(
-                {k: v for k, (v, _) in given.items()}, [s.settings for s in comparison.setups]
-            )
+            comparison = comparison_from(typed, self.project.worlds)
+            check_typed(typed, [setup.settings for setup in comparison.setups])
             check_cost(comparison)
         except LabError as error:
             paths = {tidy_key(key): path for key, (_, path) in given.items()}
@@ -71,9 +68,8 @@ class Measured:
                 done = run_comparison(self.comparison, strings=self.project.strings)
             return [summary.to_json() for summary in done.summaries.values()]
 
-        packed = cached(
-            "comparisons", [self.link, _engine(), self._own_algorithms, self.project.strings], run
-        )
+        key = [self.link, engine_key(), self._own_algorithms, self.project.strings]
+        packed = cached("comparisons", key, run)
         results = Results(self.comparison)
         results.summaries = {number: Summary.from_json(*each) for number, each in enumerate(packed)}
         return results
@@ -101,8 +97,3 @@ class Measured:
             if sweeps
             else f'It has no sweep, so write "{setup}".',
         )
-
-
-@cache
-def _engine() -> str:
-    return fingerprint(Path(qengine.__file__).parent)

@@ -14,7 +14,7 @@ from qengine.reader.grading import Key
 from qengine.world.presets import Worlds
 from site_builder.features.exercises.schema import Exercise, Exercises
 from site_builder.runtime.layers import READER_MODULES, ships
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key, fingerprint
 from site_builder.support.errors import check_each
 from site_builder.support.locations import ENGINE
 from site_builder.support.progress import step
@@ -25,8 +25,7 @@ _PROVER = Path(__file__).with_name("prover.py")
 
 def prove(file: Exercises, worlds: Worlds | None = None) -> dict[str, tuple[Key, bool]]:
     """For each exercise, its marking key and whether an answer can run in the lab."""
-    engine = fingerprint(ENGINE, _PROVER) if file.value else ""
-    proofs = check_each(file.value, lambda name: _prove_one(file, name, engine, worlds))
+    proofs = check_each(file.value, lambda name: _prove_one(file, name, worlds))
     return dict(zip(file.value, proofs, strict=True))
 
 
@@ -52,7 +51,7 @@ def check_imports(file: Exercises, numpy: bool) -> None:
                 raise file.place(name, "solution").error(message, hint)
 
 
-def _prove_one(file: Exercises, name: str, engine: str, worlds: Worlds | None) -> tuple[Key, bool]:
+def _prove_one(file: Exercises, name: str, worlds: Worlds | None) -> tuple[Key, bool]:
     exercise = file.value[name]
     settings = read_link(exercise.lab, worlds=worlds).experiment.settings
     job = {
@@ -63,7 +62,8 @@ def _prove_one(file: Exercises, name: str, engine: str, worlds: Worlds | None) -
         "by_chance": exercise.compare == "chances",
         "wrong": [(wrong.source(exercise.solution), wrong.why) for wrong in exercise.wrong],
     }
-    proof = cached("exercises", [engine, job], lambda: _run_prover(file, name, job))
+    key = [engine_key(), fingerprint(_PROVER), job]
+    proof = cached("exercises", key, lambda: _run_prover(file, name, job))
     return proof["key"], proof["runs"]
 
 

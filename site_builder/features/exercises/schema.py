@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from qengine import LabError, read_link
+from qengine import read_link
 from qengine.reader.grading import Case
 from qengine.world.presets import Worlds
 from site_builder.content.toml_file import Table, TomlFile, load_toml
@@ -119,10 +119,8 @@ def load_exercises(folder: Path, worlds: Worlds) -> Exercises:
                     f'The solution does not contain "{wrong.change[0]}"',
                     "Copy the text to change from the solution.",
                 )
-        try:
+        with file.place(name, "lab").blamed():
             read_link(exercise.lab, worlds=worlds)
-        except LabError as error:
-            raise file.place(name, "lab").error(str(error)) from None
 
     check_each(file.value, check)
     return file

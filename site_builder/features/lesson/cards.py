@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from markupsafe import Markup
 
-from qengine import Experiment, LabError, write_link
+from qengine import Experiment, write_link
 from qengine.experiments.panels import read_panels
 from site_builder.content.project import Project
 from site_builder.features.lesson.demos import Demos, Performance, Scene
@@ -115,10 +115,8 @@ def _panels(performance: Performance) -> list[str]:
     """What the demo asks for, or else what its beats are about."""
     demo = performance.demo
     if demo.panels is not None:
-        try:
+        with performance.place("panels").blamed():
             return list(read_panels(demo.panels))
-        except LabError as error:
-            raise performance.place("panels").error(str(error)) from None
     charts = [f"{shot.kind}-chart" for shot in _shots(performance) if shot.kind != "grid"]
     is_about_a_step = any(beat.phase or beat.spotlight for beat in demo.beats)
     return charts[:1] or ["update" if is_about_a_step else "counters"]

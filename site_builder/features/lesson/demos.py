@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from qengine import Experiment, LabError, read_link
+from qengine import Experiment, read_link
 from qengine.claims.expressions import Evaluation, UnknownName, as_condition
 from qengine.claims.measures import MEASURES, WORDS
 from qengine.experiments.links import Link
 from qengine.world.presets import Worlds
-from site_builder.content.toml_file import load_toml
+from site_builder.content.toml_file import load_toml, split_words
 from site_builder.features.lesson.playing import Measured, Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
 from site_builder.support.errors import BuildError, Place, suggest
@@ -37,9 +37,8 @@ class Performance:
             goal = next((key for key in _GOALS if getattr(beat, key) is not None), "")
             if beat.setup is not None:
                 link = _read_setup([demo.setup, beat.setup], worlds, place("beats", at, "setup"))
-            link = replace(
-                link, display={**link.display, **_display(beat, place("beats", at, "show"))}
-            )
+            display = _display(beat, place("beats", at, "show"))
+            link = replace(link, display={**link.display, **display})
             start = link.experiment.settings if at == 0 or beat.setup is not None else None
             self.stops.append(
                 Stop(place("beats", at, goal), start, beat.episodes_done, beat.step, beat.until)
@@ -118,12 +117,8 @@ class Scene:
 
     def check(self, claim: str, place: Place, name: str | None = None) -> None:
         evaluation = self.evaluation(asking=name)
-        try:
+        with place.blamed():
             holds = as_condition(evaluation.of(claim))
-        except LabError as error:
-            raise place.error(str(error)) from None
-        except BuildError as error:
-            raise (error if error.file else place.error(error.message, error.hint)) from None
         if not holds:
             found = evaluation.findings()
             which = f'The claim "{name}" of demo {self.performance.id}' if name else "This claim"
@@ -180,9 +175,8 @@ class Demos:
             return self.find(id).scene(beat)
         words = source.replace("&", " ").split()
         run = read_link(*words, worlds=self.worlds).experiment
-        setup = " ".join(
-            word for word in words if not word.startswith(("episodes=", "sweeps=", "steps="))
-        )
+        lengths = ("episodes=", "sweeps=", "steps=")
+        setup = " ".join(word for word in words if not word.startswith(lengths))
         beat_only = [Beat.model_construct(episode=run.episodes, step=run.steps)]
         demo = Demo(title=source, setup=setup, beats=beat_only)
         return Performance(source, demo, self.worlds, lambda *_: place).scene()
@@ -199,11 +193,8 @@ def _demo_files(folder: Path) -> list[Path]:
 
 
 def _read_setup(setups: list[str], worlds: Worlds, place: Place) -> Link:
-    words = [word for setup in setups for word in re.sub(r"\s*=\s*", "=", setup).split()]
-    try:
-        link = read_link(*(word.rstrip(",;") for word in words), worlds=worlds)
-    except LabError as error:
-        raise place.error(str(error)) from None
+    with place.blamed():
+        link = read_link(*(word for setup in setups for word in split_words(setup)), worlds=worlds)
     if link.experiment != Experiment(link.experiment.settings) or link.demo is not None:
         hint = "The beats say how far to train: write episode = 50 in one."
         raise place.error("A set-up holds only settings", hint)
@@ -216,7 +207,5 @@ def _display(beat: Beat, place: Place) -> dict[str, str]:
     given = {} if beat.show is None else {"show": beat.show}
     if beat.path is not None:
         given["path"] = "on" if beat.path else "off"
-    try:
+    with place.blamed():
         return dict(read_link(overrides=given).display) if given else {}
-    except LabError as error:
-        raise place.error(str(error)) from None

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-import qengine
 from site_builder.content.project import Project
 from site_builder.markdown.code import highlight
 from site_builder.markdown.directives import Call
 from site_builder.support.errors import BuildError, suggest
 from site_builder.support.files import read_text
+from site_builder.support.locations import ENGINE
 
-_ENGINE = Path(qengine.__file__).parent
 # Files of the first release that changed their name, and not only their folder.
 _RENAMED = {
     "experiment.py": "experiments/events.py",
@@ -55,7 +54,7 @@ def cut(source: str, dotted_name: str) -> str:
 
 
 def _python_files(folder: Path, name: str) -> dict[str, Path]:
-    root, inside = (_ENGINE.parent, _ENGINE) if name.startswith("qengine/") else (folder, folder)
+    root, inside = (ENGINE.parent, ENGINE) if name.startswith("qengine/") else (folder, folder)
     return {path.relative_to(root).as_posix(): path for path in sorted(inside.rglob("*.py"))}
 
 

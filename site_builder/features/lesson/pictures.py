@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
 
 from markupsafe import Markup
 
-import qengine
-from qengine import LabError, write_link
+from qengine import write_link
 from qengine.agents.course import course
 from qengine.lab.recording import final_frame
 from site_builder.features.figures import (
@@ -19,7 +17,7 @@ from site_builder.features.figures import (
     render_figures,
 )
 from site_builder.features.lesson.demos import Scene
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key
 
 # A wide grid scaled down to a phone would have unreadable numbers, so it is drawn for each.
 _WIDE, _NARROW = 540, 337
@@ -35,8 +33,7 @@ class Shot:
 
 def draw(shots: Sequence[Shot], strings: Mapping[str, str]) -> list[Markup]:
     """The figure of each shot. One call draws them all, since each call starts Deno."""
-    engine = fingerprint(Path(qengine.__file__).parent)
-    sizes = [_requests(shot, [engine, course(), strings]) for shot in shots]
+    sizes = [_requests(shot, strings) for shot in shots]
     drawn = iter(render_figures(list(chain(*sizes)), strings) if shots else [])
     return [
         Markup(_BOTH_SIZES.format(next(drawn), next(drawn)) if len(each) > 1 else next(drawn))
@@ -44,18 +41,16 @@ def draw(shots: Sequence[Shot], strings: Mapping[str, str]) -> list[Markup]:
     ]
 
 
-def _requests(shot: Shot, depends_on: list[object]) -> list[Request]:
+def _requests(shot: Shot, strings: Mapping[str, str]) -> list[Request]:
     performance = shot.scene.performance
     # As in the lab, the run before this one stays on the charts.
     beats = [*(at for at in performance.run_ends if at < shot.scene.at), shot.scene.at][-2:]
     links = [write_link(link.experiment, link.display) for link in map(performance.link, beats)]
     measuring = shot.kind in MEASURED_CHARTS
-    key = [*depends_on, links, measuring]
+    key = [engine_key(), course(), strings, links, measuring]
     frame = cached("frames", key, lambda: final_frame(links, measured=measuring))
     if shot.kind != "grid":
-        try:
+        with performance.place("beats", shot.scene.at, "figure").blamed():
             return [chart_figure(frame, shot.kind, _NARROW)]
-        except LabError as error:
-            raise performance.place("beats", shot.scene.at, "figure").error(str(error)) from None
     wide, narrow = (grid_figure(frame, width=width) for width in (_WIDE, _NARROW))
     return [narrow] if wide == narrow else [wide, narrow]

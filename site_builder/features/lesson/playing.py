@@ -5,7 +5,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import qengine
 from qengine import LabError, Run, Settings
 from qengine.agents.course import course, is_of_course
 from qengine.claims.expressions import Evaluation, as_condition
@@ -13,6 +12,7 @@ from qengine.claims.measures import MEASURES, WORDS, Moment
 from qengine.training import FOREVER
 from site_builder.support.cache import cached, fingerprint
 from site_builder.support.errors import BuildError, Place
+from site_builder.support.locations import ENGINE
 from site_builder.support.progress import step
 
 MOST_STEPS = 2_000_000
@@ -57,11 +57,8 @@ def play_seeds(stops: list[Stop], seeds: int, label: str, of_cells: str = "") ->
 @cache
 def _learning_fingerprint() -> str:
     """Of the code that decides a measure. Editing the rest of the engine costs no new runs."""
-    here, engine = Path(__file__), Path(qengine.__file__).parent
-    folders = [engine / name for name in ("agents", "claims", "planning", "training", "world")]
-    return fingerprint(
-        *sorted(engine.glob("*.py")), *folders, engine / "experiments/values.py", here
-    )
+    parts = ("agents", "claims", "planning", "training", "world", "experiments/values.py")
+    return fingerprint(*sorted(ENGINE.glob("*.py")), *map(ENGINE.joinpath, parts), Path(__file__))
 
 
 def _key(stops: list[Stop]) -> list[object]:

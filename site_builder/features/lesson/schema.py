@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from site_builder.content.toml_file import Table
+from site_builder.content.toml_file import ONE_OR_MORE, Table
 from site_builder.features.lesson.playing import MOST_STEPS
 
 Picture = Literal["grid", "reward", "steps", "value", "error", "policy", "rms"]
@@ -26,9 +26,7 @@ class Beat(Table):
     spotlight: Literal["old", "reward", "next", "target"] | None = None
     show: str | None = None
     path: bool | None = None
-    figure: Annotated[
-        list[Picture], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
-    ] = Field(default_factory=list)
+    figure: Annotated[list[Picture], ONE_OR_MORE] = Field(default_factory=list)
     label: str = ""
 
     @model_validator(mode="after")

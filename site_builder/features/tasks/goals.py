@@ -1,6 +1,5 @@
 """tasks.toml and the directive ::task: settings to find in the lab, judged by claims."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from time import thread_time
@@ -17,18 +16,13 @@ from qengine.settings import setting_key
 from qengine.tasks.goals import Goal, Judgement, judge, labels
 from qengine.text.wording import _
 from site_builder.content.project import Project
-from site_builder.content.toml_file import Table, load_toml
+from site_builder.content.toml_file import Table, load_toml, split_words
 from site_builder.features.homework import Item, Shelf
 from site_builder.markdown.directives import Call
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key
 from site_builder.support.errors import check_each
-from site_builder.support.locations import ENGINE
 
 MARKING_SECONDS = 60
-
-
-def _words(text: str) -> list[str]:
-    return [word.rstrip(",;") for word in re.sub(r"\s*=\s*", "=", text).split()]
 
 
 class Aim(Table):
@@ -42,7 +36,7 @@ class Task(Item):
     setup: str
     free: Annotated[
         list[str],
-        BeforeValidator(lambda given: _words(given) if isinstance(given, str) else given),
+        BeforeValidator(lambda given: split_words(given) if isinstance(given, str) else given),
         Field(min_length=1),
     ]
     goals: list[Aim] = Field(min_length=1)
@@ -58,14 +52,12 @@ class Tasks(Shelf[Task]):
 
     def prove(self) -> None:
         """The solution meets every goal, and the set-up as it stands does not."""
-        engine = fingerprint(ENGINE) if self.items else ""
 
         def judged(id: str, key: str) -> Judgement:
             goal, link = self._goal(id), self._link(id, key)
-            try:
-                return cached("tasks", [engine, course(), goal, link], lambda: judge(goal, link))
-            except LabError as error:
-                raise self.place(id, "goals" if key == "setup" else key).error(str(error)) from None
+            depends_on = [engine_key(), course(), goal, link]
+            with self.place(id, "goals" if key == "setup" else key).blamed():
+                return cached("tasks", depends_on, lambda: judge(goal, link))
 
         def prove_one(id: str) -> None:
             if judged(id, "setup")["met"]:
@@ -113,21 +105,17 @@ class Tasks(Shelf[Task]):
 
     def _goal(self, id: str) -> Goal:
         task = self.items[id]
-        try:
+        with self.place(id, "free").blamed():
             free = [setting_key(key) for key in task.free]
-        except LabError as error:
-            raise self.place(id, "free").error(str(error)) from None
         claims = [aim.claim for aim in task.goals]
         return Goal(setup=self._link(id, "setup"), free=free, claims=claims, seeds=task.seeds)
 
     def _link(self, id: str, key: str) -> str:
         """The set-up, or the solution on top of it, as a link that spells out its world."""
         task = self.items[id]
-        try:
-            words = _words(f"{task.setup} {getattr(task, key)}")
+        with self.place(id, key).blamed():
+            words = split_words(f"{task.setup} {getattr(task, key)}")
             link = read_typed(*words, worlds=self._worlds)
-        except LabError as error:
-            raise self.place(id, key).error(str(error)) from None
         experiment = link.experiment
         if experiment.events or link.demo is not None:
             raise self.place(id, key).error("A task holds only settings, and episodes or steps")

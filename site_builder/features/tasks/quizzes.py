@@ -10,7 +10,6 @@ from typing import Annotated, Any, Self
 from markupsafe import Markup
 from pydantic import AfterValidator, Field, model_validator
 
-from qengine import LabError
 from qengine.claims.expressions import Evaluation, UnknownName
 from qengine.claims.measures import WORDS
 from qengine.tasks.quizzes import mark_choice, mark_number, tolerance
@@ -206,14 +205,10 @@ class Quizzes(Shelf[Quiz]):
             self._demos = self._demos or Demos(self._folder, self._worlds)
             return self._demos.scene(_SLOT.sub(slot, run), place).evaluation().lookup(name, many)
 
-        try:
+        with place.blamed():
             if re.fullmatch(r"[\d\s.,%−-]+", answer) and re.search("[,%]", answer):
                 return parse_number(answer)
             value = Evaluation(lookup, WORDS).of(expression)
-        except LabError as error:
-            raise place.error(str(error)) from None
-        except BuildError as error:
-            raise (error if error.file else place.error(error.message, error.hint)) from None
         if isinstance(value, bool | str) or not isfinite(value):
             where = "".join(f" with {name} = {number:g}" for name, number in given.items())
             raise place.error(f'"{answer}" does not come to a number{where}')
