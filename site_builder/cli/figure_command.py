@@ -22,13 +22,12 @@ from site_builder.support.files import write_atomically
 from site_builder.support.locations import find_content
 
 Chart = Literal["reward", "steps", "value", "error", "policy", "rms"]
+_OUT = Path("figure.svg")
 
 
 def figure(
     words: ExperimentArgument = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="An .svg, .png or .pdf file.")] = Path(
-        "figure.svg"
-    ),
+    out: Annotated[Path, typer.Option(metavar="FILE", help="An .svg, .png or .pdf file.")] = _OUT,
     chart: Annotated[Chart | None, typer.Option(help="Draw this chart, not the grid.")] = None,
     scale: Annotated[int, typer.Option(min=1, max=8, help="A PNG's pixels per SVG unit.")] = 3,
     code: CodeOption = None,
@@ -70,10 +69,9 @@ def figure(
 def _png(svg: str, scale: int) -> bytes:
     from resvg_py import svg_to_bytes
 
-    from site_builder.runtime.fonts import inter_file
-
-    fonts = [str(inter_file())]
-    return bytes(svg_to_bytes(svg_string=svg, zoom=scale, background="white", font_files=fonts))
+    svg, fonts = _in_static_fonts(svg)
+    files = list(map(str, fonts))
+    return bytes(svg_to_bytes(svg_string=svg, zoom=scale, background="white", font_files=files))
 
 
 def _pdf(svg: str) -> bytes:
@@ -84,10 +82,17 @@ def _pdf(svg: str) -> bytes:
         hint = "It has no build for Alpine or for Windows on ARM. There, write an .svg."
         raise BuildError("A PDF needs the Python package typst", hint=hint) from None
 
-    from site_builder.runtime.fonts import inter_file
-
     page = b"""#set page(width: auto, height: auto, margin: 0pt)
     #set text(font: "Inter")
     #image(bytes(sys.inputs.svg))"""
-    fonts = typst.Fonts(font_paths=[inter_file().parent])
-    return typst.compile(page, font_paths=fonts, sys_inputs={"svg": svg})
+    svg, fonts = _in_static_fonts(svg)
+    found = typst.Fonts(font_paths=[fonts[0].parent])
+    return typst.compile(page, font_paths=found, sys_inputs={"svg": svg})
+
+
+def _in_static_fonts(svg: str) -> tuple[str, list[Path]]:
+    """Neither renderer varies a font's weight, or reads one that is between the hundreds."""
+    from site_builder.runtime.fonts import figure_fonts
+
+    svg = svg.replace("Inter Variable", "Inter").replace('font-weight="650"', 'font-weight="700"')
+    return svg, figure_fonts()

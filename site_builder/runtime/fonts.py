@@ -18,7 +18,6 @@ SERIF = "@fontsource-variable/source-serif-4"
 MATHS = "@fontsource/stix-two-math"
 # Those whose own notice is right. The serif's is in licences/runtime.toml.
 FONT_PACKAGES = (INTER, MATHS)
-_INTER_FILE = "variable/InterVariable.woff2"
 
 _WEIGHTS = (400, 700)
 _FEATURES = ["ccmp", "locl", "kern", "liga", "mark", "mkmk", "tnum", "lnum", "ssty", "dtls", "flac"]
@@ -56,20 +55,23 @@ def font_css(text: str) -> str:
     )
 
 
-def inter_file() -> Path:
-    """The whole of Inter as TrueType, for drawing figures outside a browser."""
-    path = cache_path("fonts", f"{toolchain_key()}.ttf")
-    if not path.exists():
-        from fontTools.ttLib.woff2 import decompress
+def figure_fonts() -> list[Path]:
+    """Inter as TrueType, for drawing outside a browser. Those renderers need a file a weight."""
+    paths = []
+    for weight in ("Regular", "Bold"):
+        path = cache_path("figure-fonts", f"{toolchain_key()}.{weight}.ttf")
+        if not path.exists():
+            from fontTools.ttLib.woff2 import decompress
 
-        font = io.BytesIO()
-        decompress(npm_file(INTER, _INTER_FILE), font)
-        store(path, font.getvalue())
-    return path
+            font = io.BytesIO()
+            decompress(npm_file(INTER, f"web/Inter-{weight}.woff2"), font)
+            store(path, font.getvalue())
+        paths.append(path)
+    return paths
 
 
 def _faces(used: set[int]) -> Iterator[_Face]:
-    yield _Face("Inter Variable", INTER, _INTER_FILE, used | _LATIN_1)
+    yield _Face("Inter Variable", INTER, "variable/InterVariable.woff2", used | _LATIN_1)
     maths = "files/stix-two-math-latin-400-normal.woff2"
     yield _Face("Lesson Math", MATHS, maths, used | _IMPLIED_BY_MATHML, descriptors="")
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pypdf
 
 from qengine.text.numbers import format_number
+from site_builder.cli.figure_command import _png
 from site_builder.support.toolchain import WEB, run_script
 
 
@@ -44,6 +45,15 @@ def test_a_figure_has_a_title_a_legend_and_the_courses_colours(qlab, tmp_path):
     assert "Q-learning" not in words["optimal"][0]
 
 
+def test_bold_text_is_bold_in_a_png():
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="20">'
+        """<text y="15" font-family="'Inter Variable'" {}>Title</text></svg>"""
+    )
+    plain, bold, empty = (svg.format(a) for a in ("", 'font-weight="650"', 'display="none"'))
+    assert len({_png(each, 1) for each in (plain, bold, empty)}) == 3
+
+
 def test_a_pdf_is_vectors_and_text_in_an_embedded_font(qlab, tmp_path):
     assert qlab("figure", "show=optimal", "--out", "q.PDF").returncode == 0
     (page,) = pypdf.PdfReader(tmp_path / "q.PDF").pages
@@ -51,7 +61,7 @@ def test_a_pdf_is_vectors_and_text_in_an_embedded_font(qlab, tmp_path):
     assert not page.images
     assert page.mediabox.width < 500
     fonts = [font["/DescendantFonts"][0] for font in page["/Resources"]["/Font"].values()]
-    assert fonts
+    assert sorted(font["/BaseFont"].partition("-")[2] for font in fonts) == ["Bold", "Regular"]
     for font in fonts:
         assert "Inter" in font["/BaseFont"]
         assert "/FontFile2" in font["/FontDescriptor"]
