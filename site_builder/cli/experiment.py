@@ -109,9 +109,11 @@ def show_code(code: str) -> None:
 
 
 def code_settings(code: Path | None) -> Mapping[str, object]:
+    if not code:
+        return {}
     from qengine.reader import own_code
 
-    return own_code(read_text(code)) if code else {}
+    return own_code(read_text(code))
 
 
 def is_comparison(words: list[str]) -> bool:

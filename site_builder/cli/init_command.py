@@ -32,4 +32,5 @@ def init(
     print("  qlab serve    previews it while you edit content/")
     print("  qlab build    writes dist/index.html")
     print("To publish, make a public GitHub repository, set Settings > Pages > Source to")
-    print("GitHub Actions, then push.")
+    print("GitHub Actions, then push. If you set homework, publish only dist/index.html:")
+    print("the folder holds the solutions.")

@@ -20,7 +20,8 @@ def content_or_bundled(content: Path | None) -> Path:
     if folder := find_content(content):
         return folder
     message = "There is no content folder here, so this is the bundled lesson."
-    print(message, "Make your own with: qlab init DIR", file=sys.stderr)
+    hint = "Name yours with --content DIR, or make one with: qlab init DIR"
+    print(message, hint, file=sys.stderr)
     return bundled_content()
 
 

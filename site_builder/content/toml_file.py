@@ -135,9 +135,9 @@ def _explain(
         return f'The key "{location[-1]}" is missing', f"Add {location[-1]} = ..."
     names = [key for key in _written_part(location, lines) if isinstance(key, str)]
     reason = details["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-    reason = re.sub(r"a valid dictionary.*", "a [table]", reason).rstrip(".?")
+    reason = re.sub(r"a valid dictionary.*", "a [table]", reason)
     reason = reason.replace("a valid string", 'text in "quotes"')
-    reason += "?" if details["msg"].endswith("?") else "."
+    reason += "" if reason.endswith((".", "?")) else "."
     if kind == "literal_error" and (
         match := closest(str(given), re.findall(r"'([^']*)'", details["msg"]))
     ):

@@ -199,3 +199,9 @@ def test_a_solution_may_import_only_what_the_page_has(course, module, words):
     exercises = DOUBLE.replace('solution = "', f'solution = "import math, os, {module}\\n')
     with pytest.raises(BuildError, match=f"toml:5: .*no module {module}.*{words}"):
         render_content(course(exercises))
+
+
+@pytest.mark.parametrize("gap", [" ", ", ", "&"])
+def test_the_labs_settings_are_written_as_any_other_set_up(course, gap):
+    folder = course(DOUBLE.replace("cases =", f'lab = "world=cliff{gap}alpha=0.1"\ncases ='))
+    assert load_exercises(folder, {}).value["double"].lab == "world=cliff&alpha=0.1"

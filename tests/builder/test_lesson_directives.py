@@ -70,6 +70,7 @@ def words(content):
         (":value[greedy: action]", "right"),
         (":value[world=cliff: optimal_right]", "−113"),
         (":value[world=cliff&episodes=500: moves]", "13"),
+        (":value[world = cliff, episodes=500: moves]", "13"),
         ("Yes.:claim[greedy: 2 < moves <= 3 and not slipped]", "Yes."),
     ],
 )
@@ -299,3 +300,12 @@ def test_a_demo_plays_a_courses_own_algorithm(render, tmp_path):
     shutil.copytree(bundled_content() / "algorithms", tmp_path / "algorithms")
     demos = DEMO.replace("epsilon=0", "algo=successor").replace("ending == 'exit'", "value > 0")
     assert 'role="img"' in render("::demo greedy", demos).body
+
+
+def test_one_build_names_the_mistakes_of_every_demo_and_every_file_of_questions(render):
+    demos = "".join(f'[{id}]\ntitle = "T"\nsetup = "alpha=7"\nbeats = [{{}}]\n' for id in "ab")
+    with pytest.raises(BuildError) as error:
+        render("Text.", demos, problems="[p]\nold = 1", tasks="[t]\ntitel = 1")
+    found = [(each.file.name, each.line) for each in error.value.errors]
+    assert found == [("demos.toml", 3), ("demos.toml", 7), ("problems.toml", 1), ("tasks.toml", 2)]
+    assert "Add reward = ...\n" in str(error.value)

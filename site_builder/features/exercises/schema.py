@@ -38,6 +38,11 @@ def _tidy(text: str) -> str:
     return re.sub(r"[ \t]+$", "", dedent(text), flags=re.MULTILINE).strip("\n") + "\n"
 
 
+def _as_link(settings: str) -> str:
+    """They may be separated by spaces, as in a demo's or a task's set-up."""
+    return re.sub(r"[,;&]?\s+(?=[\w-]+\s*=)", "&", settings)
+
+
 Block = Annotated[str, AfterValidator(_tidy)]
 Line = Annotated[str, AfterValidator(str.strip)]
 FilledCase = tuple[tuple[str, int], str]
@@ -71,7 +76,7 @@ class Exercise(Item):
     compare: Literal["values", "chances"] = "values"
     hints: list[Line] = Field(default_factory=list)
     wrong: list[Wrong] = Field(default_factory=list)
-    lab: Line = ""
+    lab: Annotated[Line, AfterValidator(_as_link)] = ""
 
     @model_validator(mode="after")
     def _hides_a_case_if_it_is_homework(self) -> Self:

@@ -12,10 +12,10 @@ from qengine.claims.expressions import Evaluation, UnknownName, as_condition
 from qengine.claims.measures import MEASURES, WORDS
 from qengine.experiments.links import Link
 from qengine.world.presets import Worlds
-from site_builder.content.toml_file import load_toml, split_words
+from site_builder.content.toml_file import TomlFile, load_toml, split_words
 from site_builder.features.lesson.playing import Measured, Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
-from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.errors import BuildError, Place, check_each, suggest
 from site_builder.support.files import is_left_out, whatever_its_case
 
 MOST_STEPS_OVER_SEEDS = 50_000_000
@@ -149,19 +149,21 @@ class Demos:
     def __init__(self, folder: Path, worlds: Worlds) -> None:
         self.worlds = worlds
         self.all: dict[str, Performance] = {}
-        for path in _demo_files(folder):
-            file = load_toml(path, dict[str, Demo])
-            for id, demo in file.value.items():
-                self._check_id(id, file.place(id))
-                self.all[id] = Performance(id, demo, worlds, partial(file.place, id))
+        check_each(_demo_files(folder), self._read)
 
-    def _check_id(self, id: str, place: Place) -> None:
+    def _read(self, path: Path) -> None:
+        file = load_toml(path, dict[str, Demo])
+        check_each(file.value, partial(self._add, file))
+
+    def _add(self, file: TomlFile[dict[str, Demo]], id: str) -> None:
+        place = file.place(id)
         if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
             hint = "Use letters, digits and hyphens: it goes into links."
             raise place.error(f'A demo cannot be called "{id}"', hint)
         if id in self.all:
             other = self.all[id].place().file.name
             raise place.error(f'{other} has a demo "{id}" too', "Rename one.")
+        self.all[id] = Performance(id, file.value[id], self.worlds, partial(file.place, id))
 
     def find(self, id: str) -> Performance:
         if id not in self.all:
@@ -173,7 +175,7 @@ class Demos:
         if "=" not in source:
             id, _, beat = source.strip().partition(".")
             return self.find(id).scene(beat)
-        words = source.replace("&", " ").split()
+        words = split_words(source.replace("&", " "))
         run = read_link(*words, worlds=self.worlds).experiment
         lengths = ("episodes=", "sweeps=", "steps=")
         setup = " ".join(word for word in words if not word.startswith(lengths))
