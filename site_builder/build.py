@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -109,13 +108,13 @@ def _check_links(project: Project, html: str) -> None:
     markdown = project.markdown
     later = ["licences", "page-data", *(each.id for each in markdown.links.attachments.values())]
     markdown.anchors.check(html, elsewhere=later, lacks=markdown.registry.failed)
-    demos = cache(lambda: Demos(project.folder, project.worlds))
+    demos = Demos(project.folder, project.worlds)
     for fragment, place in markdown.links.to_lab:
         try:
             if "compare" in read_pairs(f"#{fragment}")[0]:
                 read_comparison(f"#{fragment}", worlds=project.worlds)
             elif (demo := read_link(f"#{fragment}", worlds=project.worlds).demo) is not None:
-                demos().find(demo)
+                demos.find(demo)
         except (LabError, BuildError) as error:
             if not getattr(error, "file", None):  # A mistake in demos.toml is noted already.
                 markdown.mistakes.add(place.error(f"This link cannot set up the lab. {error}"))

@@ -1,5 +1,7 @@
 """The qlab command. Each command imports what it needs when it runs, so that qlab starts fast."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -56,6 +58,9 @@ def qlab(
 
 
 def main() -> None:
+    # Most of what a command makes lives until its end, so looking for garbage is mostly wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Arrows and Greek letters must survive a pipe on Windows or in the C locale.

@@ -52,10 +52,10 @@ def read_words(words: list[str] | None, code: Path | None, content: Path | None)
         return link
     if link.experiment != read_link(worlds=worlds).experiment:
         raise LabError("A demo brings its own settings. Give demo=ID alone, or settings alone.")
-    from site_builder.features.lesson.demos import demo_link
+    from site_builder.features.lesson.demos import Demos
 
     folder = find_content(content) or bundled_content()
-    ending = demo_link(folder, author_worlds(folder), link.demo)
+    ending = Demos(folder, author_worlds(folder)).find(link.demo).link(-1)
     return Link(ending.experiment, {**ending.display, **link.display}, link.demo)
 
 

@@ -95,10 +95,12 @@ def load_toml(path: Path, schema: type[T]) -> TomlFile[T]:
 
 def _refuse_swallowed_tex(source: str, path: Path) -> None:
     for text, line in tokens(source):
+        if not text.startswith('"') or "\\" not in text:
+            continue
         is_maths = text.count("$") > 1 or "```math" in text
         patterns = [_NEVER_MEANT, _NOT_MEANT_IN_MATHS] if is_maths else [_NEVER_MEANT]
         found = (match for pattern in patterns for match in pattern.finditer(text) if match[1])
-        if text.startswith('"') and (match := next(found, None)):
+        if match := next(found, None):
             message = f"Between double quotes, TOML takes the start of {match[1]} for an escape"
             place = Place(path, line).below(text.count("\n", 0, match.start()))
             raise place.error(message, _SINGLE_QUOTES)

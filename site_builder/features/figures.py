@@ -60,7 +60,8 @@ def drawn_by(script: str, **request: object) -> list[str]:
     """A drawing script's SVG. Its ids are those of no other drawing on the page."""
     name = digest([request])
     request["id"] = f"f{name[:8]}"
-    return cached("figures", [name, _drawing_key()], lambda: run_script(script, request))
+    svgs: list[str] = cached("figures", [name, _drawing_key()], lambda: run_script(script, request))
+    return svgs
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 
 from markupsafe import Markup
 
+from qengine.agents.course import course
 from qengine.experiments.panels import PANELS, read_panels
 from qengine.lab.recording import record_steps
 from qengine.settings import SPECS, Settings
@@ -12,6 +13,7 @@ from site_builder.content.project import Contribution, Project
 from site_builder.features import lab_controls
 from site_builder.features.figures import grid_figure, render_figures
 from site_builder.markdown.directives import Block, Call
+from site_builder.support.cache import cached, engine_key
 
 # A few episodes in, the first screen has colour at once and most of the learning still ahead.
 _OPENING = "seed=7&episodes=9"
@@ -23,7 +25,9 @@ def contribute(project: Project) -> Contribution:
     world = menus.world or Settings.world
     algo = next(iter(menus.algorithms), Settings.algo)
     opening = f"world={world}&algo={algo}&{_OPENING}"
-    first, changes = record_steps(opening, _RECORDED_STEPS, project.worlds)
+    asked = (opening, _RECORDED_STEPS, project.worlds)
+    key = [engine_key(), course(), project.strings, asked]
+    first, changes = cached("recordings", key, lambda: record_steps(*asked))
     (still,) = render_figures([grid_figure(first)], project.strings)
     return Contribution(
         context={

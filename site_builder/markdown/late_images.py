@@ -4,7 +4,6 @@ import base64
 import io
 import re
 
-import imagesize
 from markupsafe import Markup
 
 _IMAGE = re.compile(r'(<img\b[^<>]*?\ssrc=")(data:image/[\w+.-]+;base64,([A-Za-z0-9+/=]{2000,}))"')
@@ -18,6 +17,8 @@ def with_late_images(html: str) -> tuple[Markup, Markup]:
     numbers: dict[str, int] = {}
 
     def blank(image: re.Match[str]) -> str:
+        import imagesize  # It imports urllib, which a lesson with no images can do without.
+
         try:
             width, height = imagesize.get(io.BytesIO(base64.b64decode(image[3])))
         except ValueError:

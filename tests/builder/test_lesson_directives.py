@@ -13,7 +13,7 @@ from qengine.claims.measures import MEASURES
 from qengine.rules import sarsa
 from site_builder.build import render_content
 from site_builder.features.lesson import playing
-from site_builder.features.lesson.demos import Demos, demo_link
+from site_builder.features.lesson.demos import Demos
 from site_builder.support.errors import BuildError
 from site_builder.support.locations import bundled_content
 
@@ -194,7 +194,7 @@ def test_too_many_steps_over_seeds_are_refused_before_any_seed_runs(render):
 def test_a_demo_link_is_the_run_that_it_ends_on(tmp_path):
     source = DEMO + '[[greedy.beats]]\nsetup = "algo = SARSA, ε=0,5"\nepisode = 7\npath = true'
     (tmp_path / "demos.toml").write_text("\ufeff" + source, encoding="utf-8", newline="\r\n")
-    link = demo_link(tmp_path, {}, "greedy")
+    link = Demos(tmp_path, {}).find("greedy").link(-1)
     expected = qengine.run(world="two-exits", algo="sarsa", epsilon=0.5, episodes=7)
     assert qengine.Result(link.experiment).train().q == expected.q
     assert link.display == {"path": "on"}

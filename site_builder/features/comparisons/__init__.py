@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from qengine.compare.report import build_view
 from qengine.compare.statistics import Estimate
 from qengine.spec import parse_in_range
 from qengine.text.numbers import format_number
@@ -38,8 +37,7 @@ class _Comparisons:
     def figure(self, call: Call) -> Markup:
         (name,) = call.expect("id")
         measured = self._find(call, name)
-        comparison = measured.comparison
-        view = build_view(measured.results, comparison.measure)
+        view = measured.view
         caption = " ".join(measured.entry.caption.split())
         return self.project.render(
             "comparison-figure.html",

@@ -1,5 +1,6 @@
 """A comparison of comparisons.toml: planned from the file, and run once for each engine."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.links import KEY, comparison_from
 from qengine.compare.plan import OPTIONS
+from qengine.compare.report import build_view
 from qengine.compare.trial import Summary, SummaryJson
 from qengine.settings import tidy_key, write_value
 from qengine.text.errors import LabError
@@ -57,7 +59,7 @@ class Measured:
             raise self.file.place(self.name).error(message, "Pick a built-in algorithm.")
         return comparison
 
-    @property
+    @cached_property
     def link(self) -> str:
         return write_comparison(self.comparison)
 
@@ -68,17 +70,21 @@ class Measured:
                 done = run_comparison(self.comparison, strings=self.project.strings)
             return [summary.to_json() for summary in done.summaries.values()]
 
-        key = [self.link, engine_key(), self._own_algorithms, self.project.strings]
-        packed = cached("comparisons", key, run)
+        packed = cached("comparisons", self._key, run)
         results = Results(self.comparison)
         results.summaries = {number: Summary.from_json(*each) for number, each in enumerate(packed)}
         return results
 
     @property
-    def _own_algorithms(self) -> dict[str, str]:
-        """The course's files, if a set-up runs one. Editing them repeats no other figure."""
+    def view(self) -> Mapping[str, object]:
+        measure = self.comparison.measure
+        return cached("views", self._key, lambda: build_view(self.results, measure))
+
+    @property
+    def _key(self) -> list[object]:
+        """Editing the course's algorithms repeats only the figures that run one."""
         uses_one = any(is_of_course(setup.settings.algo) for setup in self.comparison.setups)
-        return course().sources if uses_one else {}
+        return [self.link, engine_key(), course().sources if uses_one else {}, self.project.strings]
 
     def group(self, reference: str) -> int:
         """The group that `sarsa`, or in a sweep `sarsa@0.5`, stands for."""

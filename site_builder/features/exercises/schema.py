@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from random import Random
 from textwrap import dedent
@@ -18,6 +19,7 @@ from site_builder.support.errors import check_each, suggest
 
 FILLINGS = 8
 _SLOT = re.compile(r"<([a-z]+)>")
+_compiled = cache(Case)  # A build reads the file twice, and a preview at every save.
 
 
 def _number(draw: Callable[[], float]) -> float:
@@ -140,6 +142,6 @@ def _check_cases(file: Exercises, name: str) -> None:
                 raise place.error(f"Unknown slot <{unknown[0]}>", suggest(unknown[0], _FILLERS))
     for at, case in [*exercise.shown_cases(), *exercise.hidden_cases()]:
         try:
-            Case(case)
+            _compiled(case)
         except SyntaxError as error:
             raise file.place(name, *at).error(f"This case is not valid: {error.msg}") from None

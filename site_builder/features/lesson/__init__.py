@@ -30,7 +30,7 @@ def contribute(project: Project) -> Contribution:
     )
     cards = Cards(project, demos, numbers)
     return Contribution(
-        page_data={"demos": {id: cards.script(each) for id, each in demos.all.items()}},
+        page_data={"demos": cards.scripts},
         directives=[
             Block("demo", cards.demo),
             Block("predict", cards.predict, raw=True),

@@ -26,15 +26,15 @@ class Cards:
         self._shown: Counter[str] = Counter()
         shots = [shot for performance in demos.all.values() for shot in _shots(performance)]
         self._drawn = dict(zip(shots, draw(shots, project.strings), strict=True))
+        self.scripts = {id: self._script(each) for id, each in demos.all.items()}
 
-    def script(self, performance: Performance) -> dict[str, Any]:
+    def _script(self, performance: Performance) -> dict[str, Any]:
         """web/lesson/script.ts has the types. A beat with no caption is only measured."""
         scenes = [scene for scene in performance.scenes if scene.beat.say or scene.is_last]
+        title = self._project.markdown.inline(performance.demo.title, performance.place("title"))
         return {
             "panels": _panels(performance),
-            "title": self._project.markdown.inline(
-                performance.demo.title, performance.place("title")
-            ),
+            "title": title,
             "beats": [self._cue(scene) for scene in scenes],
         }
 
@@ -71,7 +71,7 @@ class Cards:
             "lesson/demo.html",
             id=id,
             anchor=f"demo-{id}" + (f"-{self._shown[id]}" if self._shown[id] > 1 else ""),
-            script=self.script(performance),
+            script=self.scripts[id],
             pictures=pictures,
             answer=self._answers.get(id),
             body=call.body,

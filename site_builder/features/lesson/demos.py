@@ -147,23 +147,28 @@ class Scene:
 
 class Demos:
     def __init__(self, folder: Path, worlds: Worlds) -> None:
-        self.worlds = worlds
-        self.all: dict[str, Performance] = {}
-        check_each(_demo_files(folder), self._read)
+        self._folder, self.worlds = folder, worlds
 
-    def _read(self, path: Path) -> None:
-        file = load_toml(path, dict[str, Demo])
-        check_each(file.value, partial(self._add, file))
+    @cached_property
+    def all(self) -> dict[str, Performance]:
+        demos: dict[str, Performance] = {}
 
-    def _add(self, file: TomlFile[dict[str, Demo]], id: str) -> None:
-        place = file.place(id)
-        if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
-            hint = "Use letters, digits and hyphens: it goes into links."
-            raise place.error(f'A demo cannot be called "{id}"', hint)
-        if id in self.all:
-            other = self.all[id].place().file.name
-            raise place.error(f'{other} has a demo "{id}" too', "Rename one.")
-        self.all[id] = Performance(id, file.value[id], self.worlds, partial(file.place, id))
+        def add(file: TomlFile[dict[str, Demo]], id: str) -> None:
+            place = partial(file.place, id)
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
+                hint = "Use letters, digits and hyphens: it goes into links."
+                raise place().error(f'A demo cannot be called "{id}"', hint)
+            if id in demos:
+                other = demos[id].place().file.name
+                raise place().error(f'{other} has a demo "{id}" too', "Rename one.")
+            demos[id] = Performance(id, file.value[id], self.worlds, place)
+
+        def read(path: Path) -> None:
+            file = load_toml(path, dict[str, Demo])
+            check_each(file.value, partial(add, file))
+
+        check_each(_demo_files(self._folder), read)
+        return demos
 
     def find(self, id: str) -> Performance:
         if id not in self.all:
@@ -182,11 +187,6 @@ class Demos:
         beat_only = [Beat.model_construct(episode=run.episodes, step=run.steps)]
         demo = Demo(title=source, setup=setup, beats=beat_only)
         return Performance(source, demo, self.worlds, lambda *_: place).scene()
-
-
-def demo_link(folder: Path, worlds: Worlds, id: str) -> Link:
-    """The run that a demo ends on."""
-    return Demos(folder, worlds).find(id).link(-1)
 
 
 def _demo_files(folder: Path) -> list[Path]:

@@ -76,8 +76,7 @@ class Quiz(Item):
 class Quizzes(Shelf[Quiz]):
     def __init__(self, folder: Path, worlds: dict[str, dict[str, str]]) -> None:
         super().__init__("quiz", load_toml(folder / "quizzes.toml", dict[str, Quiz]))
-        self._folder, self._worlds = folder, worlds
-        self._demos: Demos | None = None
+        self._demos = Demos(folder, worlds)
         self._posing = Quiz.model_construct()
         self._slots: list[str] = []
 
@@ -202,7 +201,6 @@ class Quizzes(Shelf[Quiz]):
             if not run:
                 hint = f"Name a demo or settings first, as in world=classic: {expression}."
                 raise BuildError(f'Unknown name "{name}"', hint=hint)
-            self._demos = self._demos or Demos(self._folder, self._worlds)
             return self._demos.scene(_SLOT.sub(slot, run), place).evaluation().lookup(name, many)
 
         with place.blamed():
