@@ -86,7 +86,7 @@ def _pdf(svg: str) -> bytes:
     #set text(font: "Inter")
     #image(bytes(sys.inputs.svg))"""
     svg, fonts = _in_static_fonts(svg)
-    found = typst.Fonts(font_paths=[fonts[0].parent])
+    found = typst.Fonts(font_paths=[font.parent for font in fonts])
     return typst.compile(page, font_paths=found, sys_inputs={"svg": svg})
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from site_builder.support.cache import cache_path, cached, fingerprint, store
+from site_builder.support.cache import cache_path, cached, digest, fingerprint, store
 from site_builder.support.progress import step
 from site_builder.support.toolchain import npm_file, toolchain_key
 
@@ -30,6 +30,7 @@ def _span(first: int, last: int) -> set[int]:
 # Always there: for what readers type, and so that few edits of the text mean cutting fonts again.
 _BASIC = _span(0x20, 0x7E) | _span(0x3B1, 0x3C9) | set(map(ord, "\xa0°±·×÷Δ–—‘’“”•…′←↑→↓−≈≠≤≥"))
 _LATIN_1 = _span(0xA0, 0xFF)
+_VARIATION_SELECTORS = _span(0xFE00, 0xFE0F)  # A font lists these apart from its characters.
 # Browsers draw these for MathML that does not hold them: italic letters, the root sign, bars.
 _IMPLIED_BY_MATHML = (
     _span(0x1D434, 0x1D467) | _span(0x1D6FC, 0x1D71B) | set(map(ord, "ℎ√‾\u0302\u0305"))
@@ -57,17 +58,7 @@ def font_css(text: str) -> str:
 
 def figure_fonts() -> list[Path]:
     """Inter as TrueType, for drawing outside a browser. Those renderers need a file a weight."""
-    paths = []
-    for weight in ("Regular", "Bold"):
-        path = cache_path("figure-fonts", f"{toolchain_key()}.{weight}.ttf")
-        if not path.exists():
-            from fontTools.ttLib.woff2 import decompress
-
-            font = io.BytesIO()
-            decompress(npm_file(INTER, f"web/Inter-{weight}.woff2"), font)
-            store(path, font.getvalue())
-        paths.append(path)
-    return paths
+    return [_unpacked(INTER, f"web/Inter-{weight}.woff2") for weight in ("Regular", "Bold")]
 
 
 def _faces(used: set[int]) -> Iterator[_Face]:
@@ -93,26 +84,47 @@ def _parse_ranges(ranges: str) -> set[int]:
 
 
 def _woff2(face: _Face) -> str:
-    key = [toolchain_key(), fingerprint(Path(__file__)), face.file, sorted(face.characters)]
-    return base64.b64encode(cached("fonts", key, lambda: _cut(face))).decode()
+    key = [toolchain_key(), fingerprint(Path(__file__)), face.file]
+    # A new character that the font lacks, as in each edit of a Chinese text, needs no new cut.
+    covered = cached("fonts", key, lambda: list(_opened(face).getBestCmap()))
+    characters = sorted(face.characters & {*covered, *_VARIATION_SELECTORS})
+    woff2 = cached("fonts", [*key, characters], lambda: _cut(face, characters))
+    return base64.b64encode(woff2).decode()
 
 
-def _cut(face: _Face) -> bytes:
+def _opened(face: _Face) -> Any:
     # Imported here because a build served from the cache would spend most of its time on it.
-    from fontTools import subset
     from fontTools.ttLib import TTFont
+
+    return TTFont(_unpacked(face.package, face.file), recalcTimestamp=False)
+
+
+def _unpacked(package: str, file: str) -> Path:
+    """A WOFF2 file as TrueType, alone in a folder, since Typst takes fonts by the folder."""
+    path = cache_path("whole-fonts", digest([toolchain_key(), file])) / "font.ttf"
+    if not path.exists():
+        from fontTools.ttLib.woff2 import decompress
+
+        font = io.BytesIO()
+        decompress(npm_file(package, file), font)
+        store(path, font.getvalue())
+    return path
+
+
+def _cut(face: _Face, characters: list[int]) -> bytes:
+    from fontTools import subset
     from fontTools.varLib.instancer import instantiateVariableFont
 
     with step(f"Trimming {Path(face.file).stem}"):
-        font = TTFont(npm_file(face.package, face.file), recalcTimestamp=False)
+        font = _opened(face)
         subsetter = subset.Subsetter(subset.Options(layout_features=_FEATURES, hinting=False))
-        subsetter.populate(unicodes=face.characters)
+        subsetter.populate(unicodes=characters)
         subsetter.subset(font)
         if "fvar" in font:
             axes = {axis.axisTag: None for axis in font["fvar"].axes}
             instantiateVariableFont(font, axes | {"wght": _WEIGHTS}, inplace=True)
         _rename(font["name"].names)
-        output = io.BytesIO()
+        font.flavor, output = "woff2", io.BytesIO()
         font.save(output)
         return output.getvalue()
 

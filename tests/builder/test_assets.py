@@ -14,6 +14,7 @@ from zipfile import ZipFile
 import pytest
 from fontTools.ttLib import TTFont
 
+from site_builder.runtime import fonts
 from site_builder.runtime import layers as runtime
 from site_builder.runtime.assets import page_assets
 from site_builder.runtime.fonts import font_css
@@ -140,3 +141,9 @@ def test_an_empty_cache_in_another_place_gives_the_same_bytes(built_page, tmp_pa
     assert b"Downloading Pyodide" in first.stderr
     is_same = (copy / "dist" / "index.html").read_bytes() == built_page.read_bytes()
     assert is_same  # Apart, so that a failure does not set pytest to diff megabytes.
+
+
+def test_a_character_that_no_font_has_needs_no_new_cut(monkeypatch):
+    before = font_css("Text")
+    monkeypatch.delattr(fonts, "_cut")
+    assert font_css("Text 学习") == before
