@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from site_builder.support.errors import BuildError
+from site_builder.support.files import whatever_its_case
 
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = PACKAGE / "templates"
@@ -33,6 +34,6 @@ def find_content(given: Path | None) -> Path | None:
         hint = "Name the folder that holds site.toml, or make one with qlab init."
         raise BuildError("There is no such folder", given, hint=hint)
     folder = given or Path()
-    if (folder / "site.toml").is_file():
+    if whatever_its_case(folder / "site.toml").is_file():
         return folder
     return folder / "content" if (folder / "content").is_dir() else given

@@ -181,3 +181,9 @@ def test_figures(qlab, tmp_path):
         assert picture.width == 3 * int(grid.get("width"))
         red, green, _ = ImageStat.Stat(picture.convert("RGB")).mean
         assert green > red + 20
+
+
+def test_the_current_folder_is_the_content_whatever_the_case_of_its_site_file(qlab, tmp_path):
+    (tmp_path / "Site.toml").write_text("")
+    (tmp_path / "worlds.toml").write_text('[mine]\nmap = "S.G"')
+    assert qlab("run", "world=mine", "episodes=1").returncode == 0
