@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import gc
 import hashlib
 import html
 import json
@@ -126,6 +127,7 @@ def serve_forever(content: Path, port: int) -> None:
             server.rebuild()
         print(f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
         while True:
+            gc.collect()  # The command seldom does, and each build leaves a page behind.
             inputs.wait_for_change()
             with inputs.noting():
                 server.rebuild()
