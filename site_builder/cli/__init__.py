@@ -1,5 +1,7 @@
 """The qlab command. Each command imports what it needs when it runs, so that qlab starts fast."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -37,9 +39,8 @@ def _print_version(wanted: bool) -> None:
         from site_builder.support.files import read_text
         from site_builder.support.locations import PROJECT_FILES
 
-        print(
-            "qlab", tomllib.loads(read_text(PROJECT_FILES / "pyproject.toml"))["project"]["version"]
-        )
+        project = tomllib.loads(read_text(PROJECT_FILES / "pyproject.toml"))["project"]
+        print("qlab", project["version"])
         raise typer.Exit
 
 
@@ -57,6 +58,9 @@ def qlab(
 
 
 def main() -> None:
+    # Most of what a command makes lives until its end, so looking for garbage is mostly wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Arrows and Greek letters must survive a pipe on Windows or in the C locale.

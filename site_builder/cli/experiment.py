@@ -52,10 +52,10 @@ def read_words(words: list[str] | None, code: Path | None, content: Path | None)
         return link
     if link.experiment != read_link(worlds=worlds).experiment:
         raise LabError("A demo brings its own settings. Give demo=ID alone, or settings alone.")
-    from site_builder.features.lesson.demos import demo_link
+    from site_builder.features.lesson.demos import Demos
 
     folder = find_content(content) or bundled_content()
-    ending = demo_link(folder, author_worlds(folder), link.demo)
+    ending = Demos(folder, author_worlds(folder)).find(link.demo).link(-1)
     return Link(ending.experiment, {**ending.display, **link.display}, link.demo)
 
 
@@ -109,9 +109,11 @@ def show_code(code: str) -> None:
 
 
 def code_settings(code: Path | None) -> Mapping[str, object]:
+    if not code:
+        return {}
     from qengine.reader import own_code
 
-    return own_code(read_text(code)) if code else {}
+    return own_code(read_text(code))
 
 
 def is_comparison(words: list[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from qengine.text.errors import closest
@@ -42,6 +42,14 @@ class Table(BaseModel):
     """The base of every content schema: an unknown key is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+
+
+def split_words(text: str) -> list[str]:
+    """Settings as people type them, perhaps with commas between them or spaces around =."""
+    return [word.rstrip(",;") for word in re.sub(r"\s*=\s*", "=", text).split()]
 
 
 @dataclass(frozen=True)
@@ -87,14 +95,15 @@ def load_toml(path: Path, schema: type[T]) -> TomlFile[T]:
 
 def _refuse_swallowed_tex(source: str, path: Path) -> None:
     for text, line in tokens(source):
+        if not text.startswith('"') or "\\" not in text:
+            continue
         is_maths = text.count("$") > 1 or "```math" in text
         patterns = [_NEVER_MEANT, _NOT_MEANT_IN_MATHS] if is_maths else [_NEVER_MEANT]
         found = (match for pattern in patterns for match in pattern.finditer(text) if match[1])
-        if text.startswith('"') and (match := next(found, None)):
+        if match := next(found, None):
             message = f"Between double quotes, TOML takes the start of {match[1]} for an escape"
-            raise BuildError(
-                message, path, line + text.count("\n", 0, match.start()), _SINGLE_QUOTES
-            )
+            place = Place(path, line).below(text.count("\n", 0, match.start()))
+            raise place.error(message, _SINGLE_QUOTES)
 
 
 def _written_part(keys: KeyPath, lines: dict[KeyPath, int]) -> KeyPath:
@@ -128,9 +137,9 @@ def _explain(
         return f'The key "{location[-1]}" is missing', f"Add {location[-1]} = ..."
     names = [key for key in _written_part(location, lines) if isinstance(key, str)]
     reason = details["msg"].removeprefix("Value error, ").replace("Input should", "It should")
-    reason = re.sub(r"a valid dictionary.*", "a [table]", reason).rstrip(".?")
+    reason = re.sub(r"a valid dictionary.*", "a [table]", reason)
     reason = reason.replace("a valid string", 'text in "quotes"')
-    reason += "?" if details["msg"].endswith("?") else "."
+    reason += "" if reason.endswith((".", "?")) else "."
     if kind == "literal_error" and (
         match := closest(str(given), re.findall(r"'([^']*)'", details["msg"]))
     ):

@@ -12,10 +12,10 @@ import qengine
 from qengine.claims.measures import MEASURES
 from qengine.rules import sarsa
 from site_builder.build import render_content
-from site_builder.content.project import bundled_content
 from site_builder.features.lesson import playing
-from site_builder.features.lesson.demos import Demos, demo_link
+from site_builder.features.lesson.demos import Demos
 from site_builder.support.errors import BuildError
+from site_builder.support.locations import bundled_content
 
 DEMO = """\
 [greedy]
@@ -70,6 +70,7 @@ def words(content):
         (":value[greedy: action]", "right"),
         (":value[world=cliff: optimal_right]", "−113"),
         (":value[world=cliff&episodes=500: moves]", "13"),
+        (":value[world = cliff, episodes=500: moves]", "13"),
         ("Yes.:claim[greedy: 2 < moves <= 3 and not slipped]", "Yes."),
     ],
 )
@@ -193,7 +194,7 @@ def test_too_many_steps_over_seeds_are_refused_before_any_seed_runs(render):
 def test_a_demo_link_is_the_run_that_it_ends_on(tmp_path):
     source = DEMO + '[[greedy.beats]]\nsetup = "algo = SARSA, ε=0,5"\nepisode = 7\npath = true'
     (tmp_path / "demos.toml").write_text("\ufeff" + source, encoding="utf-8", newline="\r\n")
-    link = demo_link(tmp_path, {}, "greedy")
+    link = Demos(tmp_path, {}).find("greedy").link(-1)
     expected = qengine.run(world="two-exits", algo="sarsa", epsilon=0.5, episodes=7)
     assert qengine.Result(link.experiment).train().q == expected.q
     assert link.display == {"path": "on"}
@@ -299,3 +300,12 @@ def test_a_demo_plays_a_courses_own_algorithm(render, tmp_path):
     shutil.copytree(bundled_content() / "algorithms", tmp_path / "algorithms")
     demos = DEMO.replace("epsilon=0", "algo=successor").replace("ending == 'exit'", "value > 0")
     assert 'role="img"' in render("::demo greedy", demos).body
+
+
+def test_one_build_names_the_mistakes_of_every_demo_and_every_file_of_questions(render):
+    demos = "".join(f'[{id}]\ntitle = "T"\nsetup = "alpha=7"\nbeats = [{{}}]\n' for id in "ab")
+    with pytest.raises(BuildError) as error:
+        render("Text.", demos, problems="[p]\nold = 1", tasks="[t]\ntitel = 1")
+    found = [(each.file.name, each.line) for each in error.value.errors]
+    assert found == [("demos.toml", 3), ("demos.toml", 7), ("problems.toml", 1), ("tasks.toml", 2)]
+    assert "Add reward = ...\n" in str(error.value)

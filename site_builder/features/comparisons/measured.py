@@ -1,16 +1,16 @@
 """A comparison of comparisons.toml: planned from the file, and run once for each engine."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
-import qengine
 from qengine.agents.applying import check_typed
 from qengine.agents.course import course, is_of_course
 from qengine.compare import Comparison, Results, write_comparison
 from qengine.compare.cost import check_cost
 from qengine.compare.links import KEY, comparison_from
 from qengine.compare.plan import OPTIONS
+from qengine.compare.report import build_view
 from qengine.compare.trial import Summary, SummaryJson
 from qengine.settings import tidy_key, write_value
 from qengine.text.errors import LabError
@@ -18,7 +18,7 @@ from qengine.text.numbers import parse_number
 from site_builder.content.project import Project
 from site_builder.content.toml_file import TomlFile
 from site_builder.features.comparisons.schema import Entry
-from site_builder.support.cache import cached, fingerprint
+from site_builder.support.cache import cached, engine_key
 from site_builder.support.errors import BuildError, suggest
 from site_builder.support.parallel_runs import run_comparison
 from site_builder.support.progress import step
@@ -45,11 +45,10 @@ class Measured:
         }
         for number, (setup, values) in enumerate(self.entry.setups.items(), 1):
             given |= {f"{number}.{k}": (v, ("setups", setup, k)) for k, v in values.items()}
+        typed = {key: value for key, (value, _) in given.items()}
         try:
-            comparison = comparison_from({k: v for k, (v, _) in given.items()}, self.project.worlds)
-            check_typed(
-                {k: v for k, (v, _) in given.items()}, [s.settings for s in comparison.setups]
-            )
+            comparison = comparison_from(typed, self.project.worlds)
+            check_typed(typed, [setup.settings for setup in comparison.setups])
             check_cost(comparison)
         except LabError as error:
             paths = {tidy_key(key): path for key, (_, path) in given.items()}
@@ -60,7 +59,7 @@ class Measured:
             raise self.file.place(self.name).error(message, "Pick a built-in algorithm.")
         return comparison
 
-    @property
+    @cached_property
     def link(self) -> str:
         return write_comparison(self.comparison)
 
@@ -71,18 +70,21 @@ class Measured:
                 done = run_comparison(self.comparison, strings=self.project.strings)
             return [summary.to_json() for summary in done.summaries.values()]
 
-        packed = cached(
-            "comparisons", [self.link, _engine(), self._own_algorithms, self.project.strings], run
-        )
+        packed = cached("comparisons", self._key, run)
         results = Results(self.comparison)
         results.summaries = {number: Summary.from_json(*each) for number, each in enumerate(packed)}
         return results
 
     @property
-    def _own_algorithms(self) -> dict[str, str]:
-        """The course's files, if a set-up runs one. Editing them repeats no other figure."""
+    def view(self) -> Mapping[str, object]:
+        measure = self.comparison.measure
+        return cached("views", self._key, lambda: build_view(self.results, measure))
+
+    @property
+    def _key(self) -> list[object]:
+        """Editing the course's algorithms repeats only the figures that run one."""
         uses_one = any(is_of_course(setup.settings.algo) for setup in self.comparison.setups)
-        return course().sources if uses_one else {}
+        return [self.link, engine_key(), course().sources if uses_one else {}, self.project.strings]
 
     def group(self, reference: str) -> int:
         """The group that `sarsa`, or in a sweep `sarsa@0.5`, stands for."""
@@ -101,8 +103,3 @@ class Measured:
             if sweeps
             else f'It has no sweep, so write "{setup}".',
         )
-
-
-@cache
-def _engine() -> str:
-    return fingerprint(Path(qengine.__file__).parent)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from random import Random
 from textwrap import dedent
@@ -9,7 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from qengine import LabError, read_link
+from qengine import read_link
 from qengine.reader.grading import Case
 from qengine.world.presets import Worlds
 from site_builder.content.toml_file import Table, TomlFile, load_toml
@@ -18,6 +19,7 @@ from site_builder.support.errors import check_each, suggest
 
 FILLINGS = 8
 _SLOT = re.compile(r"<([a-z]+)>")
+_compiled = cache(Case)  # A build reads the file twice, and a preview at every save.
 
 
 def _number(draw: Callable[[], float]) -> float:
@@ -36,6 +38,11 @@ _FILLERS: dict[str, Callable[[Callable[[], float]], object]] = {
 def _tidy(text: str) -> str:
     """An indented or padded block of TOML text means the same as a plain one."""
     return re.sub(r"[ \t]+$", "", dedent(text), flags=re.MULTILINE).strip("\n") + "\n"
+
+
+def _as_link(settings: str) -> str:
+    """They may be separated by spaces, as in a demo's or a task's set-up."""
+    return re.sub(r"[,;&]?\s+(?=[\w-]+\s*=)", "&", settings)
 
 
 Block = Annotated[str, AfterValidator(_tidy)]
@@ -71,7 +78,7 @@ class Exercise(Item):
     compare: Literal["values", "chances"] = "values"
     hints: list[Line] = Field(default_factory=list)
     wrong: list[Wrong] = Field(default_factory=list)
-    lab: Line = ""
+    lab: Annotated[Line, AfterValidator(_as_link)] = ""
 
     @model_validator(mode="after")
     def _hides_a_case_if_it_is_homework(self) -> Self:
@@ -119,10 +126,8 @@ def load_exercises(folder: Path, worlds: Worlds) -> Exercises:
                     f'The solution does not contain "{wrong.change[0]}"',
                     "Copy the text to change from the solution.",
                 )
-        try:
+        with file.place(name, "lab").blamed():
             read_link(exercise.lab, worlds=worlds)
-        except LabError as error:
-            raise file.place(name, "lab").error(str(error)) from None
 
     check_each(file.value, check)
     return file
@@ -137,6 +142,6 @@ def _check_cases(file: Exercises, name: str) -> None:
                 raise place.error(f"Unknown slot <{unknown[0]}>", suggest(unknown[0], _FILLERS))
     for at, case in [*exercise.shown_cases(), *exercise.hidden_cases()]:
         try:
-            Case(case)
+            _compiled(case)
         except SyntaxError as error:
             raise file.place(name, *at).error(f"This case is not valid: {error.msg}") from None

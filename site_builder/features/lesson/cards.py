@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from markupsafe import Markup
 
-from qengine import Experiment, LabError, write_link
+from qengine import Experiment, write_link
 from qengine.experiments.panels import read_panels
 from site_builder.content.project import Project
 from site_builder.features.lesson.demos import Demos, Performance, Scene
@@ -26,15 +26,15 @@ class Cards:
         self._shown: Counter[str] = Counter()
         shots = [shot for performance in demos.all.values() for shot in _shots(performance)]
         self._drawn = dict(zip(shots, draw(shots, project.strings), strict=True))
+        self.scripts = {id: self._script(each) for id, each in demos.all.items()}
 
-    def script(self, performance: Performance) -> dict[str, Any]:
+    def _script(self, performance: Performance) -> dict[str, Any]:
         """web/lesson/script.ts has the types. A beat with no caption is only measured."""
         scenes = [scene for scene in performance.scenes if scene.beat.say or scene.is_last]
+        title = self._project.markdown.inline(performance.demo.title, performance.place("title"))
         return {
             "panels": _panels(performance),
-            "title": self._project.markdown.inline(
-                performance.demo.title, performance.place("title")
-            ),
+            "title": title,
             "beats": [self._cue(scene) for scene in scenes],
         }
 
@@ -71,7 +71,7 @@ class Cards:
             "lesson/demo.html",
             id=id,
             anchor=f"demo-{id}" + (f"-{self._shown[id]}" if self._shown[id] > 1 else ""),
-            script=self.script(performance),
+            script=self.scripts[id],
             pictures=pictures,
             answer=self._answers.get(id),
             body=call.body,
@@ -115,10 +115,8 @@ def _panels(performance: Performance) -> list[str]:
     """What the demo asks for, or else what its beats are about."""
     demo = performance.demo
     if demo.panels is not None:
-        try:
+        with performance.place("panels").blamed():
             return list(read_panels(demo.panels))
-        except LabError as error:
-            raise performance.place("panels").error(str(error)) from None
     charts = [f"{shot.kind}-chart" for shot in _shots(performance) if shot.kind != "grid"]
     is_about_a_step = any(beat.phase or beat.spotlight for beat in demo.beats)
     return charts[:1] or ["update" if is_about_a_step else "counters"]

@@ -7,15 +7,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from qengine import Experiment, LabError, read_link
+from qengine import Experiment, read_link
 from qengine.claims.expressions import Evaluation, UnknownName, as_condition
 from qengine.claims.measures import MEASURES, WORDS
 from qengine.experiments.links import Link
 from qengine.world.presets import Worlds
-from site_builder.content.toml_file import load_toml
+from site_builder.content.toml_file import TomlFile, load_toml, split_words
 from site_builder.features.lesson.playing import Measured, Stop, play, play_seeds
 from site_builder.features.lesson.schema import Beat, Demo
-from site_builder.support.errors import BuildError, Place, suggest
+from site_builder.support.errors import BuildError, Place, check_each, suggest
 from site_builder.support.files import is_left_out, whatever_its_case
 
 MOST_STEPS_OVER_SEEDS = 50_000_000
@@ -37,9 +37,8 @@ class Performance:
             goal = next((key for key in _GOALS if getattr(beat, key) is not None), "")
             if beat.setup is not None:
                 link = _read_setup([demo.setup, beat.setup], worlds, place("beats", at, "setup"))
-            link = replace(
-                link, display={**link.display, **_display(beat, place("beats", at, "show"))}
-            )
+            display = _display(beat, place("beats", at, "show"))
+            link = replace(link, display={**link.display, **display})
             start = link.experiment.settings if at == 0 or beat.setup is not None else None
             self.stops.append(
                 Stop(place("beats", at, goal), start, beat.episodes_done, beat.step, beat.until)
@@ -118,12 +117,8 @@ class Scene:
 
     def check(self, claim: str, place: Place, name: str | None = None) -> None:
         evaluation = self.evaluation(asking=name)
-        try:
+        with place.blamed():
             holds = as_condition(evaluation.of(claim))
-        except LabError as error:
-            raise place.error(str(error)) from None
-        except BuildError as error:
-            raise (error if error.file else place.error(error.message, error.hint)) from None
         if not holds:
             found = evaluation.findings()
             which = f'The claim "{name}" of demo {self.performance.id}' if name else "This claim"
@@ -152,21 +147,28 @@ class Scene:
 
 class Demos:
     def __init__(self, folder: Path, worlds: Worlds) -> None:
-        self.worlds = worlds
-        self.all: dict[str, Performance] = {}
-        for path in _demo_files(folder):
-            file = load_toml(path, dict[str, Demo])
-            for id, demo in file.value.items():
-                self._check_id(id, file.place(id))
-                self.all[id] = Performance(id, demo, worlds, partial(file.place, id))
+        self._folder, self.worlds = folder, worlds
 
-    def _check_id(self, id: str, place: Place) -> None:
-        if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
-            hint = "Use letters, digits and hyphens: it goes into links."
-            raise place.error(f'A demo cannot be called "{id}"', hint)
-        if id in self.all:
-            other = self.all[id].place().file.name
-            raise place.error(f'{other} has a demo "{id}" too', "Rename one.")
+    @cached_property
+    def all(self) -> dict[str, Performance]:
+        demos: dict[str, Performance] = {}
+
+        def add(file: TomlFile[dict[str, Demo]], id: str) -> None:
+            place = partial(file.place, id)
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", id):
+                hint = "Use letters, digits and hyphens: it goes into links."
+                raise place().error(f'A demo cannot be called "{id}"', hint)
+            if id in demos:
+                other = demos[id].place().file.name
+                raise place().error(f'{other} has a demo "{id}" too', "Rename one.")
+            demos[id] = Performance(id, file.value[id], self.worlds, place)
+
+        def read(path: Path) -> None:
+            file = load_toml(path, dict[str, Demo])
+            check_each(file.value, partial(add, file))
+
+        check_each(_demo_files(self._folder), read)
+        return demos
 
     def find(self, id: str) -> Performance:
         if id not in self.all:
@@ -178,19 +180,13 @@ class Demos:
         if "=" not in source:
             id, _, beat = source.strip().partition(".")
             return self.find(id).scene(beat)
-        words = source.replace("&", " ").split()
+        words = split_words(source.replace("&", " "))
         run = read_link(*words, worlds=self.worlds).experiment
-        setup = " ".join(
-            word for word in words if not word.startswith(("episodes=", "sweeps=", "steps="))
-        )
+        lengths = ("episodes=", "sweeps=", "steps=")
+        setup = " ".join(word for word in words if not word.startswith(lengths))
         beat_only = [Beat.model_construct(episode=run.episodes, step=run.steps)]
         demo = Demo(title=source, setup=setup, beats=beat_only)
         return Performance(source, demo, self.worlds, lambda *_: place).scene()
-
-
-def demo_link(folder: Path, worlds: Worlds, id: str) -> Link:
-    """The run that a demo ends on."""
-    return Demos(folder, worlds).find(id).link(-1)
 
 
 def _demo_files(folder: Path) -> list[Path]:
@@ -199,11 +195,8 @@ def _demo_files(folder: Path) -> list[Path]:
 
 
 def _read_setup(setups: list[str], worlds: Worlds, place: Place) -> Link:
-    words = [word for setup in setups for word in re.sub(r"\s*=\s*", "=", setup).split()]
-    try:
-        link = read_link(*(word.rstrip(",;") for word in words), worlds=worlds)
-    except LabError as error:
-        raise place.error(str(error)) from None
+    with place.blamed():
+        link = read_link(*(word for setup in setups for word in split_words(setup)), worlds=worlds)
     if link.experiment != Experiment(link.experiment.settings) or link.demo is not None:
         hint = "The beats say how far to train: write episode = 50 in one."
         raise place.error("A set-up holds only settings", hint)
@@ -216,7 +209,5 @@ def _display(beat: Beat, place: Place) -> dict[str, str]:
     given = {} if beat.show is None else {"show": beat.show}
     if beat.path is not None:
         given["path"] = "on" if beat.path else "off"
-    try:
+    with place.blamed():
         return dict(read_link(overrides=given).display) if given else {}
-    except LabError as error:
-        raise place.error(str(error)) from None

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Self
 from markupsafe import Markup
 from pydantic import AfterValidator, Field, model_validator
 
-from qengine import LabError
 from qengine.claims.expressions import Evaluation, UnknownName
 from qengine.claims.measures import WORDS
 from qengine.tasks.quizzes import mark_choice, mark_number, tolerance
@@ -77,8 +76,7 @@ class Quiz(Item):
 class Quizzes(Shelf[Quiz]):
     def __init__(self, folder: Path, worlds: dict[str, dict[str, str]]) -> None:
         super().__init__("quiz", load_toml(folder / "quizzes.toml", dict[str, Quiz]))
-        self._folder, self._worlds = folder, worlds
-        self._demos: Demos | None = None
+        self._demos = Demos(folder, worlds)
         self._posing = Quiz.model_construct()
         self._slots: list[str] = []
 
@@ -203,17 +201,12 @@ class Quizzes(Shelf[Quiz]):
             if not run:
                 hint = f"Name a demo or settings first, as in world=classic: {expression}."
                 raise BuildError(f'Unknown name "{name}"', hint=hint)
-            self._demos = self._demos or Demos(self._folder, self._worlds)
             return self._demos.scene(_SLOT.sub(slot, run), place).evaluation().lookup(name, many)
 
-        try:
+        with place.blamed():
             if re.fullmatch(r"[\d\s.,%−-]+", answer) and re.search("[,%]", answer):
                 return parse_number(answer)
             value = Evaluation(lookup, WORDS).of(expression)
-        except LabError as error:
-            raise place.error(str(error)) from None
-        except BuildError as error:
-            raise (error if error.file else place.error(error.message, error.hint)) from None
         if isinstance(value, bool | str) or not isfinite(value):
             where = "".join(f" with {name} = {number:g}" for name, number in given.items())
             raise place.error(f'"{answer}" does not come to a number{where}')
