@@ -6,13 +6,13 @@ from itertools import combinations
 from random import Random
 from typing import TypeVar
 
-from .lab.explain import ACTION_NAMES
 from .rules import Rates, q_learning, sarsa
 from .table import Row
 from .tasks.quizzes import tolerance
 from .text.errors import LabError
 from .text.numbers import format_number, parse_number
 from .text.wording import _
+from .world.names import ACTION_NAMES
 
 T = TypeVar("T")
 RULES = {"q-learning": q_learning, "sarsa": sarsa}

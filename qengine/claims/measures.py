@@ -10,13 +10,13 @@ from typing import Any, get_args
 
 from ..agents.report import Report, Step
 from ..experiments.values import Values, exact_values, rms_error, state_values
-from ..lab.explain import ACTION_NAMES, cell_name
 from ..planning.evaluation import finish
 from ..planning.greedy import Ending, Path, greedy_path, has_arrow, optimal_actions, read_table
 from ..planning.optimum import NoOptimum, Optimum, QTable, plan
 from ..settings import Settings
 from ..training import Run
 from ..world import GridWorld, world_of
+from ..world.names import ACTION_NAMES, cell_name
 from ..world.tiles import TILES
 from .expressions import UnknownName
 

@@ -7,14 +7,8 @@ from ..agents.report import Entry
 from ..text.lines import Piece
 from ..text.wording import _, translatable
 from ..world import GridWorld
+from ..world.names import ACTION_NAMES, cell_name
 from ..world.tiles import TILES
-
-ACTION_NAMES = (
-    translatable("up"),
-    translatable("right"),
-    translatable("down"),
-    translatable("left"),
-)
 
 
 class Explanation(TypedDict):
@@ -74,10 +68,6 @@ def explain(world: GridWorld, agent: Agent, step: Step) -> Explanation:
         "act": [line.pieces(name) for line in act],
         "update": [line.pieces(name) for line in report.lines],
     }
-
-
-def cell_name(world: GridWorld, state: int) -> str:
-    return "({},\N{NO-BREAK SPACE}{})".format(*world.cell(state))
 
 
 def _choose(agent: Agent, step: Step) -> list[Line]:

@@ -17,7 +17,8 @@ from ..spec import Value
 from ..text.mistake import Mistake, details_of
 from ..text.packing import PackedNumbers, flatten, pack
 from ..training import RunFinished
-from .explain import Explanation, cell_name, explain
+from ..world.names import cell_name
+from .explain import Explanation, explain
 from .pictures import Picture, inside_pictures, main_picture
 from .series import Measures, Series, measures_of, series_of, side_by_side
 from .session import Session

@@ -15,11 +15,11 @@ from ..text.packing import PackedNumbers, flatten, pack
 from ..text.wording import _, plural
 from ..training import Run
 from ..world import GridWorld
+from ..world.names import cell_name
 from ..world.policies import policy_chances
 from ..world.presets import about_world
 from ..world.tiles import FLOOR, START, TILES
 from .exact import ExactAnswers
-from .explain import cell_name
 
 # A dot: its state, its action or None for the whole cell, and its strength from 0 to 1.
 Mark = tuple[int, int | None, float]

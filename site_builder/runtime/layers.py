@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-import qengine
 from site_builder.runtime.numpy_wheel import IMPORTED_BY_EXTENSIONS, WHEEL_SHA256, numpy_files
 from site_builder.runtime.packing import InlineFile, inline
 from site_builder.support.cache import cached, fingerprint
+from site_builder.support.locations import ENGINE
 from site_builder.support.progress import step
 from site_builder.support.toolchain import WEB, npm_file, run_script, toolchain_key
-
-ENGINE = Path(qengine.__file__).parent
 
 # What readers' own code may import. Whatever these import in turn is found and added.
 READER_MODULES = """

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypedDict
 
 import brotli
-import numpy
 
 from site_builder.support.cache import cached, fingerprint
 from site_builder.support.progress import step
@@ -47,6 +46,8 @@ def inline_decoder() -> InlineFile:
 
 def encode(data: bytes) -> InlineFile:
     """Five characters from "#" on for every four bytes. "~" stands in for "<", which HTML reads."""
+    import numpy  # Here, since a rebuild finds every file in the cache.
+
     words = numpy.frombuffer(data + bytes(-len(data) % 4), dtype="<u4")
     places = 85 ** numpy.arange(4, -1, -1, dtype=numpy.uint32)
     digits = (words[:, None] // places % 85 + ord("#")).astype(numpy.uint8)

@@ -12,7 +12,7 @@ SETTLE_S = 1.5  # A browser that has just started is still busy with itself.
 LINK = "#world=cliff&algo=sarsa&alpha=0.3&seed=7"
 
 
-def measure(page, browser="Chromium", rounds=5):
+def measure(page, browser="Chromium", rounds=11):
     visits = {
         "The lab": (page.as_uri(), UNTIL_READY),
         "The lab, with a link's settings": (page.as_uri() + LINK, UNTIL_READY),

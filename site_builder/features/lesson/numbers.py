@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from math import isfinite
 from typing import Any
 
-from qengine.lab.explain import ACTION_NAMES
 from qengine.text.numbers import format_number
 from qengine.text.wording import _
+from qengine.world.names import ACTION_NAMES
 from site_builder.features.lesson.demos import Demos, Scene
 from site_builder.markdown.directives import Call
 

@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self
 from markupsafe import Markup
 from pydantic import BeforeValidator, Field, model_validator
 
-from qengine.lab.explain import ACTION_NAMES
 from qengine.problems import Problem, check, fresh, statement, texts
 from qengine.settings import tidy_name
 from qengine.tasks.students import seed_for
+from qengine.world.names import ACTION_NAMES
 from site_builder.content.project import Project
 from site_builder.content.toml_file import Table, load_toml
 from site_builder.features.homework import Item, Shelf
