@@ -98,13 +98,13 @@ class Agent:
     def learn(self, step: Experience, next_action: int, rates: Rates) -> Backup:
         """Apply the rule to one step, real or remembered."""
         state, action, reward, next_state, ended = step
-        here = self.table[state]
+        old = self.table[state].values[action]
         ahead = self.terminal if ended else self.table[next_state]
-        old, next_values = here.values[action], ahead.values
         new = self.rule(old, reward, ahead, next_action, rates)
-        if new != old:
-            next_values = next_values[:]  # `here` may be `ahead`.
-            here.set(action, new)
+        if new == old:
+            return old, new, ahead.values, next_action
+        next_values = ahead.values[:]  # `ahead` may be the row that changes.
+        self.table[state].set(action, new)
         return old, new, next_values, next_action
 
     def rehearse(self, steps: Sequence[Experience], rates: Rates) -> None:

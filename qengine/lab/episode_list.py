@@ -23,7 +23,7 @@ class EpisodeList:
 
     def add(self, earlier: int, *columns: Sequence[float]) -> None:
         """These follow `earlier` episodes. If some of those are missing, the list stays short."""
-        if earlier <= len(self):
+        if earlier <= len(self) < MOST_LISTED_EPISODES:
             new = slice(len(self) - earlier, MOST_LISTED_EPISODES - earlier)
             for own, column in zip(self._columns, columns, strict=True):
                 own.extend(array("d", column[new]))

@@ -184,7 +184,7 @@ class Pacer:
                 return True  # The run keeps the reason.
             now = perf_counter()
             self.seconds += now - started
-            if now - started > SLICE_SECONDS / 4:
+            if now - started > SLICE_SECONDS / 2:
                 self._chunk = max(1, self._chunk // 2)
             elif timeline.run.total_steps - before == self._chunk:
                 self._chunk = min(2 * self._chunk, _LARGEST_CHUNK)

@@ -30,7 +30,7 @@ def play(
     try:
         while length < limit:
             # Choose, unless that was done a step ahead.
-            if action == NO_ACTION:
+            if action < 0:
                 action = agent.act(state, rates)
 
             # Act.
@@ -40,12 +40,13 @@ def play(
                 outcome = world.step(state, action, agent.random)
 
             # Learn. SARSA first picks the action to learn from.
-            action = NO_ACTION
             if on_policy and not outcome.ended:
                 action = agent.act_ahead(outcome.next_state, rates)
+            else:
+                action = NO_ACTION
             backup = agent.learn(outcome.experience, action, rates)
 
-            visits[state] += 1
+            visits[state] = visits[state] + 1
             state, length = outcome.next_state, length + 1
             reward += outcome.reward
             if outcome.stops:

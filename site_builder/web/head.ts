@@ -2,9 +2,7 @@
 import { recordEarlyPresses } from "./lab/early-presses.ts";
 import { followView } from "./lab/screen.ts";
 import { wakeUnpackers } from "./python/assets.ts";
-import { sleep } from "./ui/pacing.ts";
 
-const BLOCKS_AT_ONCE = 4;
 const root = document.documentElement, fragment = location.hash.slice(1);
 followView(fragment);
 recordEarlyPresses();
@@ -14,15 +12,4 @@ if (window === parent) wakeUnpackers();
 // when the page opens part of the way down, which needs the true height of all that is above.
 const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 const opensAtTheTop = !fragment || (fragment.includes("=") && !/demo=/i.test(fragment));
-if (arrival?.type === "navigate" && opensAtTheTop) {
-  root.classList.add("text-waits");
-  new MutationObserver(layOutText).observe(root, { attributeFilter: ["data-engine"] });
-}
-
-/** Block by block. Taking the root's class away would restyle the whole text in one task. */
-async function layOutText(): Promise<void> {
-  for (const [index, block] of [...document.querySelectorAll(".prose > *")].entries()) {
-    block.classList.add("laid-out");
-    if (index % BLOCKS_AT_ONCE === 0) await sleep(30);
-  }
-}
+if (arrival?.type === "navigate" && opensAtTheTop) root.classList.add("text-waits");

@@ -6,6 +6,7 @@ import { startSaving } from "./page/saving.ts";
 import { arrived } from "./python/assets.ts";
 import { Python } from "./python/client.ts";
 import { startReading } from "./reading/index.ts";
+import { layOutText } from "./reading/late-layout.ts";
 import { startTasks } from "./tasks/index.ts";
 
 const python = onceInView().then(() => new Python());
@@ -19,6 +20,7 @@ function start(): void {
   startEditor(lab);
   startTasks(lab);
   startLab(lab);
+  layOutText(lab);
 }
 
 // A file is read to its end in moments. Python is then unpacked while the lab is set up, not after.

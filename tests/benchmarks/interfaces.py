@@ -4,11 +4,13 @@ import subprocess
 import sys
 import time
 from functools import partial
+from statistics import median
 
 import qengine
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.lab_driver import open_lab, random_world
 
+SEEDS = range(1, 6)
 JOBS = {
     "cliff, 500 episodes": "world=cliff&episodes=500",
     "slippery 50 × 50, a million steps": random_world(50, seed=5) + "&slip=0.1&steps=1000000",
@@ -31,13 +33,21 @@ def measure(page_file):
             "a link in the lab": partial(page.evaluate, "(link) => openLink(link)"),
         }
         for job, link in JOBS.items():
-            seconds = {}
-            for way, do in ways.items():
-                started = time.perf_counter()
-                do(link)
-                seconds[way] = time.perf_counter() - started
-            figures += [Figure(f"{job}: {way}", taken, "s") for way, taken in seconds.items()]
+            rounds = [
+                {way: timed(do, f"{link}&seed={seed}") for way, do in ways.items()}
+                for seed in SEEDS
+            ]
+            figures += [
+                Figure(f"{job}: {way}", median(r[way] for r in rounds), "s") for way in ways
+            ]
             if "steps=1000000" in link:
-                ratio = seconds["a link in the lab"] / seconds["qlab.run() in the page"]
+                ratio = median(r["a link in the lab"] / r["qlab.run() in the page"] for r in rounds)
                 figures.append(Figure(f"{job}: the link against qlab.run()", ratio, "×", 1.2))
     return figures
+
+
+def timed(do, link):
+    time.sleep(0.8)  # The lab may still be storing its last run.
+    started = time.perf_counter()
+    do(link)
+    return time.perf_counter() - started

@@ -7,7 +7,7 @@ from tests.benchmarks.first_release import first_page
 from tests.benchmarks.lab_driver import max_rate, open_lab, open_tab
 
 LEARNERS = ("dqn", "dyna-q", "replay", "q-lambda", "sarsa-lambda")
-SEEDS = (1, 2, 3)
+SEEDS = range(1, 8)
 
 
 def measure(page_file):

@@ -191,7 +191,7 @@ def test_a_trace_update_costs_what_the_trace_holds_not_the_map():
     table = run.agent.table = Counting(run.agent.table)
     for _ in steps_of(run, 2000):
         assert len(run.agent.trace) <= 29  # (0.9 × 0.8)²⁹ is under the faintest trace kept.
-        assert table.reads <= 5  # Two choices, and three rows to learn from.
+        assert table.reads <= 6  # Two to choose, and four to learn.
         table.reads = 0
 
 
