@@ -109,8 +109,9 @@ class Agent:
 
     def rehearse(self, steps: Sequence[Experience], rates: Rates) -> None:
         """Learn in the plain way from steps that were imagined or remembered."""
+        learn = Agent.learn
         for step in steps:
-            Agent.learn(self, step, NO_ACTION, rates)
+            learn(self, step, NO_ACTION, rates)
         self.extra_updates += len(steps)
 
     def cut_off(self, state: int, next_action: int, rates: Rates) -> Backup | None:

@@ -18,6 +18,8 @@ from .report import Inside, Report, Step
 class Buffer:
     """The most recent steps. A new one takes the place of the oldest."""
 
+    __slots__ = ("__dict__", "capacity", "oldest", "steps")
+
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.steps: list[Experience] = []
@@ -41,6 +43,8 @@ class Buffer:
 
 
 class Replay(Agent):
+    __slots__ = ("buffer", "rehearsed")
+
     def __init__(self, states: int, actions: int, settings: Settings, random: Random) -> None:
         super().__init__(states, actions, settings, random)
         self.buffer = Buffer(settings.buffer)
