@@ -125,6 +125,7 @@ def test_it_shows_the_map_that_it_runs_and_offers_the_labs(page):
     page.wait_for_function("() => qlab.state().settings.map === 'G...S'")
     page.locator("#open-compare").click()
     page.get_by_role("button", name="Use the lab's world").click()
+    expect(maps).to_have_count(1)
     expect(maps).to_have_attribute("aria-label", "edited map: G...S")
     page.get_by_role("button", name="Run comparison").dblclick()
     page.wait_for_selector("#compare-results[data-state=done]:not(.stale)")
