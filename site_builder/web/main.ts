@@ -9,11 +9,12 @@ import { startReading } from "./reading/index.ts";
 import { layOutText } from "./reading/late-layout.ts";
 import { startTasks } from "./tasks/index.ts";
 
-const python = onceInView().then(() => new Python());
+// A frame first waits to be seen. It can watch its lab only once a saved copy's has been replaced.
+const python = window === parent ? Promise.resolve(new Python()) : null;
 
 function start(): void {
   startSaving();
-  const lab = createLab(python);
+  const lab = createLab(python ?? onceInView().then(() => new Python()));
   startReading(lab);
   startLesson(lab);
   startCompare(lab);

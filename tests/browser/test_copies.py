@@ -78,3 +78,12 @@ def test_the_download_is_the_page_as_it_was_built(used_page, open_page, built_pa
 
 def test_every_option_has_a_value_that_a_browser_does_not_translate(used_page):
     assert used_page.locator("option:not([value])").all_text_contents() == []
+
+
+def test_a_saved_copy_starts_python_in_a_frame(used_page, open_page, tmp_path):
+    host = tmp_path / "host.html"
+    with serve_slowly(saved(used_page, tmp_path / "saved.html"), bytes_per_second=1e9) as url:
+        frame = f'<iframe src="{url}#view=lab" sandbox="allow-scripts" width="800" height="600">'
+        host.write_text(f"{frame}</iframe>", encoding="utf-8")
+        root = open_page(url=host, engine=None).frame_locator("iframe").locator("html")
+        expect(root).to_have_attribute("data-engine", "ready")

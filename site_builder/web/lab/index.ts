@@ -43,7 +43,6 @@ export function createLab(python: Promise<Python>): Lab {
 
 /** A page may embed many labs. Each costs a Python, so it waits until it is seen or used. */
 export function onceInView(): Promise<unknown> {
-  if (window === parent) return Promise.resolve();
   return new Promise((resolve) => {
     new IntersectionObserver((entries) => entries.some((each) => each.isIntersecting) && resolve(0))
       .observe(byId("lab"));
